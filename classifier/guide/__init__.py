@@ -1,0 +1,1 @@
+"""The subject guide: a starter table, with what a petition on each subject says."""

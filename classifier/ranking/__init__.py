@@ -1,0 +1,1 @@
+"""From a petition's text to calibrated subjects."""

@@ -1,0 +1,1 @@
+"""The CNJ's subject table (TPU)."""
