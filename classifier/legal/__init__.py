@@ -1,0 +1,1 @@
+"""Brazilian legal text: normalising, citations, petition structure, masking and terms."""

@@ -1,0 +1,80 @@
+"""The terms that models read: stems of the normalised text's words, without stop words or numbers."""
+
+import re
+from collections.abc import Iterable
+from itertools import chain
+from typing import NamedTuple
+
+from classifier.legal.folding import fold, words_of
+from classifier.legal.layout import Repaired, repair
+from classifier.legal.masking import personal_edits
+from classifier.legal.normalise import abbreviations, phrase_edits
+from classifier.legal.rewriting import Rewritten
+from classifier.legal.stemming import stem
+from classifier.legal.tables import word_list
+
+__all__ = ["Term", "fold", "located_terms", "terms", "terms_by_span"]
+
+_STOP_WORDS = word_list("stop_words")
+_LONGEST_WORD = 30
+_MOST_REMEMBERED = 200_000
+_WORD = re.compile(r"[^ ]+")
+
+
+class Term(NamedTuple):
+    """A term and the stretch of the original text that gave it."""
+
+    text: str
+    start: int
+    end: int
+
+
+class _TermsOfWord(dict[str, tuple[str, ...]]):
+    """A bounded memo. A plain dictionary look-up is several times faster than `lru_cache`."""
+
+    def __missing__(self, word: str) -> tuple[str, ...]:
+        if len(word) > _LONGEST_WORD or not word.isalpha():
+            return ()
+        if len(self) >= _MOST_REMEMBERED:
+            self.clear()
+        parts = words_of(abbreviations()[word]) if word in abbreviations() else [word]
+        found = self[word] = tuple(stem(part) for part in parts if len(part) > 1 and part not in _STOP_WORDS)
+        return found
+
+
+_terms_of = _TermsOfWord().__getitem__
+
+
+def terms(text: str, *, masked: bool = False) -> list[str]:
+    """The terms of `text`, in order. With `masked`, people's names and identifiers are left out."""
+    return _split(_words(repair(text), masked).text)
+
+
+def terms_by_span(text: str, spans: Iterable[tuple[int, int]], *, masked: bool = False) -> list[list[str]]:
+    """The terms within each (start, end) of `text`: faster than a call for each, and masks in context."""
+    repaired = repair(text)
+    words = _words(repaired, masked)
+    offsets = ([words.offset_of(repaired.offset_of(offset)) for offset in span] for span in spans)
+    return [_split(words.text[start:end]) for start, end in offsets]
+
+
+def located_terms(text: str, *, masked: bool = False) -> list[Term]:
+    """The same terms as `terms`, each with its place in `text`."""
+    repaired = repair(text)
+    words = _words(repaired, masked)
+    return [
+        Term(term, *repaired.source_span(*words.source_span(*word.span())))
+        for word in _WORD.finditer(words.text)
+        for term in _terms_of(word[0])
+    ]
+
+
+def _words(text: Repaired, masked: bool) -> Rewritten:
+    edits = [(start, end, f" {' '.join(words_of(new))} ") for start, end, new in phrase_edits(text)]
+    if masked:
+        edits += [(start, end, " ") for start, end, _ in text.once(personal_edits)]
+    return Rewritten(text.words, edits)
+
+
+def _split(words: str) -> list[str]:
+    return list(chain.from_iterable(map(_terms_of, words.split())))
