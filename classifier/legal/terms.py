@@ -1,6 +1,5 @@
 """The terms that models read: stems of the normalised text's words, without stop words or numbers."""
 
-import re
 from collections.abc import Iterable
 from itertools import chain
 from typing import NamedTuple
@@ -8,7 +7,7 @@ from typing import NamedTuple
 from classifier.legal.folding import fold, words_of
 from classifier.legal.layout import Repaired, repair
 from classifier.legal.masking import personal_edits
-from classifier.legal.normalise import abbreviations, phrase_edits
+from classifier.legal.normalise import WORD, expansions, phrase_edits
 from classifier.legal.rewriting import Rewritten
 from classifier.legal.stemming import stem
 from classifier.legal.tables import word_list
@@ -18,7 +17,6 @@ __all__ = ["Term", "fold", "located_terms", "terms", "terms_by_span"]
 _STOP_WORDS = word_list("stop_words")
 _LONGEST_WORD = 30
 _MOST_REMEMBERED = 200_000
-_WORD = re.compile(r"[^ ]+")
 
 
 class Term(NamedTuple):
@@ -37,7 +35,7 @@ class _TermsOfWord(dict[str, tuple[str, ...]]):
             return ()
         if len(self) >= _MOST_REMEMBERED:
             self.clear()
-        parts = words_of(abbreviations()[word]) if word in abbreviations() else [word]
+        parts = words_of(expansions()[word][0]) if word in expansions() else [word]
         found = self[word] = tuple(stem(part) for part in parts if len(part) > 1 and part not in _STOP_WORDS)
         return found
 
@@ -64,13 +62,13 @@ def located_terms(text: str, *, masked: bool = False) -> list[Term]:
     words = _words(repaired, masked)
     return [
         Term(term, *repaired.source_span(*words.source_span(*word.span())))
-        for word in _WORD.finditer(words.text)
+        for word in WORD.finditer(words.text)
         for term in _terms_of(word[0])
     ]
 
 
 def _words(text: Repaired, masked: bool) -> Rewritten:
-    edits = [(start, end, f" {' '.join(words_of(new))} ") for start, end, new in phrase_edits(text)]
+    edits = [(start, end, f" {' '.join(words_of(new))} ") for start, end, new in text.once(phrase_edits)]
     if masked:
         edits += [(start, end, " ") for start, end, _ in text.once(personal_edits)]
     return Rewritten(text.words, edits)
