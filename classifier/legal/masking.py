@@ -1,15 +1,13 @@
 """Replaces people's names and identifiers with placeholders."""
 
-import re
+from bisect import bisect_right
 from typing import NamedTuple
 
+from classifier.legal.identifiers import identifiers
 from classifier.legal.layout import Repaired, repair
-from classifier.legal.rewriting import Edit, Rewritten, without_overlaps
-
-_PATTERNS = {
-    "[CPF]": re.compile(r"\d{3}\.\d{3}\.\d{3}-\d\d"),
-    "[NOME]": re.compile(r"\b[A-Z]\w{1,20}(?: (?:d[aeo]s? )?[A-Z]\w{1,20}){1,5}(?=,? (?:brasileir|ajuiz))"),
-}
+from classifier.legal.names import people
+from classifier.legal.rewriting import Edit, Rewritten
+from classifier.legal.statutes import mentions
 
 
 class Masked(NamedTuple):
@@ -22,8 +20,21 @@ class Masked(NamedTuple):
 
 def personal_edits(text: Repaired) -> list[Edit]:
     """The personal data of a repaired text, in order."""
-    found = [(*m.span(), label) for label, rule in _PATTERNS.items() for m in rule.finditer(text.plain)]
-    return without_overlaps(found)
+    statutes = text.once(mentions)
+    starts = [mention.start for mention in statutes]
+
+    def in_a_statute(start: int) -> bool:
+        index = bisect_right(starts, start)
+        return index > 0 and start < statutes[index - 1].end
+
+    found = [*identifiers(text), *((start, end, "[NOME]") for start, end in people(text))]
+    merged: list[Edit] = []
+    for start, end, placeholder in sorted(found, key=lambda edit: edit[0]):
+        if merged and start < merged[-1][1]:
+            merged[-1] = merged[-1][0], max(end, merged[-1][1]), merged[-1][2]
+        elif not in_a_statute(start):
+            merged.append((start, end, placeholder))
+    return merged
 
 
 def masked_spans(text: str) -> list[Masked]:

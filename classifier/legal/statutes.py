@@ -83,7 +83,7 @@ class _Catalogue:
         self.keywords = Keywords([*self._by_keyword, *_KIND_WORDS])
 
     def _add(self, key: str, words: list[str], *, acronym: bool) -> None:
-        spellings = [words, list(words[0])] if acronym and len(words[0]) <= 3 else [words]
+        spellings = [words, list(words[0])] if acronym and len(words) == 1 and len(words[0]) <= 3 else [words]
         for spelling in spellings:
             alias = " ".join(spelling)
             self.aliases[alias] = key, acronym
@@ -93,7 +93,7 @@ class _Catalogue:
         """Matches the longest name that starts with `keyword`. Compiled on first use, as most never are."""
         if keyword not in self._patterns:
             aliases = sorted(self._by_keyword[keyword], key=len, reverse=True)
-            either = "|".join(alias.replace(" ", r"[\s.-]{1,8}") for alias in aliases) or "(?!)"
+            either = "|".join(alias.replace(" ", r"[\s./-]{1,8}") for alias in aliases) or "(?!)"
             self._patterns[keyword] = re.compile(rf"(?:{either})\b")
         return self._patterns[keyword]
 

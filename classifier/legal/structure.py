@@ -1,84 +1,77 @@
 """The parts of a petition: whom it addresses, what it calls itself, and what each stretch is for."""
 
 import re
-from dataclasses import dataclass
-from enum import StrEnum
-from typing import NamedTuple
+from collections.abc import Iterable
+from itertools import pairwise
 
-from classifier.legal.layout import repair
-from classifier.taxonomy.tree import Branch
+from classifier.legal.headings import headings
+from classifier.legal.layout import Repaired, repair
+from classifier.legal.opening import opening
+from classifier.legal.parts import Excerpt, Heading, Kind, Span, Structure
+from classifier.legal.quotations import quotations
+from classifier.legal.requests import requests
 
+__all__ = ["Excerpt", "Heading", "Kind", "Span", "Structure", "excerpt", "structure"]
 
-class Kind(StrEnum):
-    """What a stretch of a petition is for. Text that nothing marks counts as facts."""
-
-    ADDRESSEE = "addressee"
-    PARTIES = "parties"
-    TITLE = "title"
-    FACTS = "facts"
-    GROUNDS = "grounds"
-    REQUESTS = "requests"
-    PRECEDENT = "precedent"
-    BOILERPLATE = "boilerplate"
-
-
-class Span(NamedTuple):
-    """A stretch of one kind."""
-
-    start: int
-    end: int
-    kind: Kind
-
-
-class Excerpt(NamedTuple):
-    """A stretch of the text, and its words on one tidy line."""
-
-    start: int
-    end: int
-    text: str
-
-
-class Heading(NamedTuple):
-    """A section's heading, and the kind of section that it opens."""
-
-    start: int
-    end: int
-    text: str
-    kind: Kind
-
-
-@dataclass(frozen=True, slots=True)
-class Structure:
-    """A petition's parts. `spans` are in order and cover the whole text without overlapping."""
-
-    addressee: Excerpt | None
-    branch: Branch | None
-    title: Excerpt | None
-    headings: tuple[Heading, ...]
-    spans: tuple[Span, ...]
-
-
-_ADDRESSEE = re.compile(r"(?:excelentissim|exm|ao juizo)[^\n]{0,200}(?:\njui[^\n]{0,200})?")
-_TITLE = re.compile(
-    r"\b(?:acao|reclamacao|mandado de|embargos) [^,.]{3,200}?(?=,|\.|\n\n|\sem face|\scontra)"
-)
+_KINDS = list(Kind)
+_STRETCHES = [re.compile(re.escape(bytes([index])) + b"+") for index in range(len(_KINDS))]
+_MARKS = str.maketrans("*#", "  ")
 
 
 def structure(text: str) -> Structure:
     """Find the parts of a petition, or of a summary of one."""
     repaired = repair(text)
+    start = repaired.once(opening)
+    body = start.title.end if start.title else start.addressee.end if start.addressee else 0
+    found = headings(repaired, body)
+    quoted = quotations(repaired, body, found)
+    found = _outside(found, quoted)
+    bounds = pairwise([*(heading.start for heading in found), len(repaired.text)])
+    sections = [Span(*bound, heading.kind) for heading, bound in zip(found, bounds, strict=True)]
+    opened = min(
+        [span.end for span in start.spans[-1:]] + [heading.start for heading in found[:1]], default=0
+    )
+    cover = [Span(0, start.addressee.start, Kind.BOILERPLATE)] if start.addressee else []
+    layers = [*cover, *start.spans, *sections, *requests(repaired, opened, sections), *quoted]
+    return Structure(
+        addressee=excerpt(repaired, start.addressee.start, start.addressee.end) if start.addressee else None,
+        branch=start.branch,
+        title=excerpt(repaired, start.title.start, start.title.end) if start.title else None,
+        headings=tuple(Heading(*excerpt(repaired, *heading[:2]), heading.kind) for heading in found),
+        spans=_flatten(repaired, layers, len(text)),
+    )
 
-    def excerpt(match: re.Match[str] | None) -> Excerpt | None:
-        if not match:
-            return None
-        words = repaired.text[match.start() : match.end()].split()
-        return Excerpt(*repaired.source_span(*match.span()), " ".join(words))
 
-    court = _ADDRESSEE.search(repaired.lower, 0, 600)
-    title = excerpt(_TITLE.search(repaired.lower, 0, 4000))
-    branch = None
-    if court:
-        branch = Branch(next((name for name in ("trabalho", "federal") if name in court[0]), "estadual"))
-    start, end = (title.start, title.end) if title else (0, 0)
-    spans = [Span(0, start, Kind.PARTIES), Span(start, end, Kind.TITLE), Span(end, len(text), Kind.FACTS)]
-    return Structure(excerpt(court), branch, title, (), tuple(s for s in spans if s.start < s.end))
+def excerpt(text: Repaired, start: int, end: int) -> Excerpt:
+    """A stretch of a repaired text, placed in the original."""
+    return Excerpt(*text.source_span(start, end), " ".join(text.text[start:end].translate(_MARKS).split()))
+
+
+def _outside(found: list[Span], quoted: list[Span]) -> list[Span]:
+    """Drop the lines of a quoted headnote that pass for headings."""
+    kept, pending = [], quoted[::-1]
+    for heading in found:
+        while pending and pending[-1].end <= heading.start:
+            pending.pop()
+        if not pending or heading.end <= pending[-1].start:
+            kept.append(heading)
+    return kept
+
+
+def _flatten(text: Repaired, layers: Iterable[Span], length: int) -> tuple[Span, ...]:
+    """Paint each layer over the ones before it, and read off the stretches that hold any words."""
+    canvas = bytearray([_KINDS.index(Kind.FACTS)]) * len(text.text)
+    for start, end, kind in layers:
+        canvas[start:end] = bytes([_KINDS.index(kind)]) * (min(end, len(canvas)) - start)
+    starts: list[tuple[int, Kind]] = []
+    at = 0
+    while at < len(canvas) and (stretch := _STRETCHES[canvas[at]].match(canvas, at)):
+        kind = _KINDS[canvas[at]]
+        if not text.words[at : stretch.end()].isspace() and not (starts and starts[-1][1] is kind):
+            starts.append((text.source_span(at, at)[0] if starts else 0, kind))
+        at = stretch.end()
+    starts = starts or [(0, Kind.FACTS)]
+    ends = [start for start, _ in starts[1:]] + [length]
+    return tuple(
+        Span(start, end, kind) for (start, kind), end in zip(starts, ends, strict=True) if start < end
+    )

@@ -19,7 +19,9 @@ def table_keys(norm: str, article: str) -> list[str]:
     owners = [[mention.key for mention in mentions(piece)] for piece in norms]
     statutes = list(dict.fromkeys(key for keys in owners for key in keys))
     pieces = [piece for piece in article.split(";") if piece.strip()]
-    if len(pieces) != len(norms):
+    if 1 < len(pieces) < len(norms):
+        owners = owners[: len(pieces)]
+    elif len(pieces) != len(norms):
         owners = [[key] for key in statutes] if len(pieces) == len(statutes) else [statutes] * len(pieces)
     pairs = [
         pair for piece, owner in zip(pieces, owners, strict=True) for pair in _table_articles(piece, owner)
@@ -39,9 +41,9 @@ def _cell(written: str) -> Repaired:
 
 
 def _table_articles(written: str, owners: list[str]) -> list[tuple[str, str]]:
-    piece = Repaired(written.upper().strip())
+    piece = Repaired(re.sub(r"\bCE\b", "CÓDIGO ELEITORAL", written.upper().strip()))
     named = mentions(piece)
-    if precedents(piece):
+    if precedents(piece) or "meta " in piece.lower:  # the goals of a plan are not articles
         return []
     if not named:
         stretches = [(owner, piece.lower) for owner in owners[:1]]
