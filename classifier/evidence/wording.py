@@ -1,0 +1,71 @@
+"""How closely a text's words and word pairs match those of each subject, and of each area of law."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from classifier.evidence.arrays import Array, Stored, sparse, strongest, unit_rows, with_values
+from classifier.evidence.batch import Batch, Emphasis
+from classifier.evidence.profiles import Field, Profiles
+from classifier.evidence.reading import Zone
+from classifier.evidence.source import Signal, View
+
+WHOLE = Emphasis(
+    {
+        Zone.ADDRESSEE: 0.7,
+        Zone.PARTIES: 0.5,
+        Zone.TITLE: 3,
+        Zone.HEADING: 2,
+        Zone.FACTS: 1,
+        Zone.GROUNDS: 0.6,
+        Zone.REQUESTS: 1.2,
+        Zone.PRECEDENT: 0.2,
+        Zone.BOILERPLATE: 0.1,
+    },
+    opening=1,
+    fading=80,
+)
+_FIELD_WEIGHTS = {Field.NAME: 3, Field.TITLE: 1.5, Field.PHRASE: 1.5, Field.ABOUT: 0.7, Field.GLOSSARY: 0.3}
+_TERMS_OF_SUBJECT = 150
+_TERMS_OF_AREA = 400
+
+
+def weighted_view(batch: Batch, emphasis: Emphasis, stored: Stored, slack: float) -> View:
+    """Each text as a vector of the guide's terms, at most of length one."""
+    terms = batch.find(stored["vocabulary"])
+    values = np.log1p(batch.counts(emphasis)) * np.append(stored["rarity"], np.float32(0))[terms]
+    return View(batch, emphasis, batch.unit(values, slack), terms)
+
+
+class Wording:
+    def __init__(self, stored: Stored) -> None:
+        self._stored = stored
+
+    @staticmethod
+    def index(profiles: Profiles) -> Stored:
+        columns, items = profiles.columns, np.arange(len(profiles.owners))
+        weights = np.array([_FIELD_WEIGHTS[field] for field in Field])[profiles.fields]
+        counts = sparse(weights, profiles.owners, items, (len(columns), len(items))) @ profiles.items
+        subjects = with_values(counts, np.log1p(counts.data) * profiles.rarity[counts.indices])
+        # The slack keeps a subject known only by a short name from matching a text too well.
+        subjects = unit_rows(strongest(subjects, _TERMS_OF_SUBJECT), slack=2)
+        shares: Array = np.where(profiles.volumes < 0, 0.2, np.maximum(profiles.volumes, 1))
+        areas = csr_array(columns.lineage().multiply(shares[:, None]).T @ subjects)
+        return {
+            "vocabulary": profiles.vocabulary,
+            "rarity": profiles.rarity,
+            "subjects": subjects.T.tocsr(),
+            "areas": unit_rows(strongest(areas, _TERMS_OF_AREA)).T.tocsr(),
+            "roots": np.array([path[0] for path in columns.paths]),
+            "parents": np.array([path[-2:][0] for path in columns.paths]),
+        }
+
+    def signals(self, batch: Batch) -> dict[str, Signal]:
+        view = weighted_view(batch, WHOLE, self._stored, slack=1)
+        own = view.match(self._stored["subjects"])
+        area = view.match(self._stored["areas"]).relative(0.03)
+        return {
+            "wording": own.rescaled(np.sqrt(own.scores)),
+            "subtree": area,
+            "parent": area.at(self._stored["parents"]),
+            "root": area.at(self._stored["roots"]),
+        }

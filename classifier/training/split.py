@@ -1,0 +1,62 @@
+"""Reads the examples once, and puts each on its side of the split."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from hashlib import blake2b
+from typing import NamedTuple
+
+from classifier.evidence.batch import Batch
+from classifier.evidence.columns import Columns
+from classifier.evidence.reading import Reading, read
+from classifier.ranking.results import Example
+
+ONE_HELD_OUT_IN = 10
+_CHUNK = 128
+
+
+class Case(NamedTuple):
+    """An example without its text."""
+
+    hash: int
+    label: tuple[str, ...]
+    weight: float
+    id: str
+    complements: tuple[str, ...]
+    reading: Reading
+
+
+class Split(NamedTuple):
+    """Cases are in the order of their hashes, which shuffles them the same way however they arrive."""
+
+    training: list[Case]
+    held_out: list[Case]
+    left_out: Counter[str]
+
+
+def text_hash(text: str) -> int:
+    """It decides a case's side, so it must never change."""
+    return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=6).digest())
+
+
+def split(examples: Iterable[Example], columns: Columns) -> Split:
+    cases, left_out = [], Counter[str]()
+    for example in examples:
+        label = tuple(sorted({code for code in example.codes if code in columns.of}))
+        if not label:
+            left_out["inactive_subject"] += 1
+        elif example.weight <= 0:
+            left_out["no_weight"] += 1
+        elif not len((reading := read(example.text, masked=True).filed_in(example.branch)).words):
+            left_out["no_text"] += 1
+        else:
+            key = text_hash(example.text)
+            cases.append(Case(key, label, example.weight, example.id, example.complements, reading))
+    cases.sort(key=lambda case: case[:3])
+    held_out = [case for case in cases if case.hash % ONE_HELD_OUT_IN == 0]
+    return Split([case for case in cases if case.hash % ONE_HELD_OUT_IN], held_out, left_out)
+
+
+def batches(cases: Sequence[Case]) -> Iterator[tuple[Sequence[Case], Batch]]:
+    for start in range(0, len(cases), _CHUNK):
+        chunk = cases[start : start + _CHUNK]
+        yield chunk, Batch([case.reading for case in chunk])
