@@ -33,7 +33,9 @@ _CLUTTER = re.compile(
 )
 _ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08")
 _OFFICE_PARTS = frozenset({"[Content_Types].xml", "mimetype", "word/document.xml", "xl/workbook.xml"})
-_OFFICE_START = re.compile(rb"\[Content_Types\]\.xml|mimetypeapplication/|_rels/|docProps/|word/document|xl/")
+_OFFICE_START = re.compile(
+    rb"\[Content_Types\]\.xml|mimetypeapplication/|_rels/|docProps/|word/document|xl/work"
+)
 _CORRUPT = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, struct.error, NotImplementedError)
 _DEEPEST = 20
 _ENCRYPTED_FLAG, _UTF8_FLAG = 0x1, 0x800
@@ -114,35 +116,32 @@ class Archive:
         steps = _steps(name.strip().strip('"'))
         for start in range(len(steps)):
             typed = "/".join(steps[start:])
-            fits = self._by_ending.get(fold(typed), [])
             # Folders of the typed name are dropped only if the entry has no others in their place.
-            if fits := [fit for fit in fits if not start or fit.name.count("/") == typed.count("/")]:
-                return _closest(fits, typed, name)
+            for whole in (True,) if start else (True, False):
+                if fits := self._by_ending.get((fold(typed), whole)):
+                    return _only(fits, typed, name)
         raise ArchiveError(Problem.FILE_NOT_FOUND, name)
 
     @cached_property
-    def _by_ending(self) -> dict[str, list[Entry]]:
+    def _by_ending(self) -> dict[tuple[str, bool], list[Entry]]:
+        """By each ending of a name, and whether that ending is all of it."""
         entries = defaultdict(list)
         for entry in self._entries:
             folded = fold(entry.name)
             for name in {folded, re.sub(r"\.[a-z]\w{1,4}\Z", "", folded)}:
-                steps = name.split("/")[-_DEEPEST:]
-                for start in range(len(steps)):
-                    entries["/".join(steps[start:])].append(entry)
+                steps = name.split("/")
+                for start in range(len(steps))[-_DEEPEST:]:
+                    entries["/".join(steps[start:]), start == 0].append(entry)
         return dict(entries)
 
 
-def _closest(fits: list[Entry], typed: str, name: str) -> Entry:
-    """Among several, the one whose whole name was typed, or else the one spelled exactly so."""
-    for exact in (
-        fits,
-        [fit for fit in fits if fit.name == typed],
-        [fit for fit in fits if fit.name.lower() == typed.lower()],
-        [fit for fit in fits if f"/{fit.name}".endswith(f"/{typed}")],
-    ):
-        if len(exact) == 1:
-            return exact[0]
-    raise ArchiveError(Problem.AMBIGUOUS_FILE_NAME, name, tuple(fit.name for fit in fits[:10]))
+def _only(fits: list[Entry], typed: str, name: str) -> Entry:
+    """Of a few names that differ in case or accents alone, the one spelled exactly so."""
+    if len(fits) < 10 and len({fold(fit.name) for fit in fits}) == 1:
+        fits = [fit for fit in fits if f"/{fit.name}".endswith(f"/{typed}")] or fits
+    if len(fits) > 1:
+        raise ArchiveError(Problem.AMBIGUOUS_FILE_NAME, name, tuple(fit.name for fit in fits[:10]))
+    return fits[0]
 
 
 def is_archive(path: Path) -> bool:

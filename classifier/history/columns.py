@@ -75,7 +75,14 @@ _HEADINGS = {
 }
 _KEYS = {field: [heading_key(name) for name in names.split(",")] for field, names in _HEADINGS.items()}
 _KNOWN = frozenset(key for keys in _KEYS.values() for key in keys)
-_ABOUT_SECRECY = re.compile("sigil|segredo|sealed|secrecy")
+# Missing one of these would expose sealed cases or queue decided ones, so any heading on the matter will do.
+_LAST_RESORT = {
+    Field.SEALED: re.compile("sigil|segredo|sealed|secrecy"),
+    Field.SUBJECT_NAME: re.compile(
+        r"\A(?!.*(?:compl|secund|second|declar|suger|suggest|predic)).*(?:assunto|subject)"
+    ),
+    Field.TEXT: re.compile(r"\A(?:texto|inteiroteor)"),
+}
 _REMARK = re.compile(r"\s*(?:\([^()]*\)|#\d+)\Z")
 
 
@@ -97,9 +104,11 @@ def guess_columns(headings: Iterable[str]) -> dict[Field, str]:
         for field, keys in _KEYS.items()
         if (key := next((key for key in keys if key in by_key), None))
     }
-    # Missing this column would expose sealed cases, so any heading on the matter will do.
-    if Field.SEALED not in columns and (keys := list(filter(_ABOUT_SECRECY.search, by_key))):
-        columns[Field.SEALED] = by_key[keys[-1]]
+    for field, pattern in _LAST_RESORT.items():
+        free = [key for key, heading in reversed(by_key.items()) if heading not in columns.values()]
+        wanted = field not in columns and not (field is Field.SUBJECT_NAME and Field.SUBJECT in columns)
+        if wanted and (key := next(filter(pattern.search, free), None)):
+            columns[field] = by_key[key]
     if Field.SUBJECT not in columns and Field.SUBJECT_NAME in columns:
         columns[Field.SUBJECT] = columns.pop(Field.SUBJECT_NAME)
     return columns

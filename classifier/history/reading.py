@@ -1,10 +1,10 @@
 """Stream a court's history as records."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import TypeVar
@@ -12,7 +12,7 @@ from typing import TypeVar
 from classifier import case_number
 from classifier.history.columns import Columns, Field, guess_columns, is_heading
 from classifier.history.records import Record, Rejected
-from classifier.history.subjects import Candidates, SubjectResolver
+from classifier.history.subjects import Candidates, Listed, SubjectResolver
 from classifier.history.values import DateColumn, parse_branch, parse_sealed
 from classifier.tabular import reading
 from classifier.tabular.cells import is_missing
@@ -26,7 +26,6 @@ T = TypeVar("T")
 _ROUNDED = re.compile(r"\d[.,]\d+[eE]\+\d+")
 _WHOLE_FLOAT = re.compile(r"(\d+)\.0")
 _FILE_NAME = re.compile(r"[^\n]{1,250}\.(?:pdf|docx?|odt|rtf|html?|txt|tiff?|jpe?g|png)", re.IGNORECASE)
-_guess = lru_cache(maxsize=256)(guess_columns)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,36 +56,44 @@ def read_history(
     header or the mapping, or else when the reading gets to it.
     """
     table = reading.Table(path, is_heading)
+    changes: dict[Field, str] = {}
     if columns is not None:
-        columns = {Field(field): column for field, column in columns.items() if column}
-    if table.has_header or columns is not None:
-        _check(table, guess_columns(table.columns) if columns is None else columns)
-    return map(_Reader(table, taxonomy, columns).read, table)
+        guess = guess_columns(table.columns)
+        changes = {
+            field: columns.get(field, "") for field in Field if columns.get(field, "") != guess.get(field, "")
+        }
+    if table.has_header:
+        _check(table, _mapping(table.columns, changes))
+    return map(_Reader(table, taxonomy, changes).read, table)
+
+
+def _mapping(headings: Iterable[str], changes: Columns) -> Columns:
+    return {field: column for field, column in {**guess_columns(headings), **changes}.items() if column}
 
 
 def _check(table: reading.Table, columns: Columns) -> None:
     if not table.columns:
         raise TableError(Problem.EMPTY)
     for column in columns.values():
-        if table.has_header and column not in table.columns:
+        if column not in table.columns:
             raise TableError(Problem.UNKNOWN_COLUMN, column=column)
     if Field.TEXT not in columns and Field.FILE not in columns:
         raise TableError(Problem.NO_TEXT_COLUMN, value=", ".join(table.columns))
 
 
-class _Cells:
-    """A row's cells by field."""
+class _Cells(dict[Field, str]):
+    """A row's cells by field, blank where it has none."""
 
-    def __init__(self, row: Row, columns: Columns | None) -> None:
+    def __init__(self, row: Row, columns: Columns) -> None:
         self._line = row.line
-        # JSON rows, and the sheets of a workbook, may each have their own headings.
-        self._columns = _guess(tuple(row.cells)) if columns is None else columns
-        cells = ((field, row.cells.get(column, "")) for field, column in self._columns.items())
-        self._cells = {field: cell.replace("\0", "").strip() for field, cell in cells}
+        self._columns = columns
+        for field, column in columns.items():
+            cell = row.cells.get(column, "").replace("\0", "").strip()
+            if len(cell) > 4 or not is_missing(cell):
+                self[field] = cell
 
-    def __getitem__(self, field: Field) -> str:
-        cell = self._cells.get(field, "")
-        return "" if not cell or (len(cell) < 5 and is_missing(cell)) else cell
+    def __missing__(self, field: Field) -> str:
+        return ""
 
     def parse(self, field: Field, parser: Callable[[str], T]) -> T | None:
         try:
@@ -99,14 +106,15 @@ class _Cells:
 
 
 class _Reader:
-    def __init__(self, table: reading.Table, taxonomy: Taxonomy | None, columns: Columns | None) -> None:
+    def __init__(self, table: reading.Table, taxonomy: Taxonomy | None, changes: Columns) -> None:
         self._table = table
-        self._columns = columns
+        # JSON rows and sheets each have their own headings, so what nobody changed is guessed for each.
+        self._columns = lru_cache(maxsize=256)(partial(_mapping, changes=changes))
         self._resolver = None if taxonomy is None else SubjectResolver(taxonomy)
         self._dates = DateColumn(self._date_cells)
 
     def read(self, row: Row) -> Record | Rejected:
-        cells = _Cells(row, self._columns)
+        cells = self._cells(row)
         try:
             if row.error:
                 raise row.error
@@ -115,10 +123,13 @@ class _Reader:
             details = error.details | ({"sheet": row.sheet} if row.sheet else {})
             return Rejected(row.line, error.problem, details, row.cells, cells[Field.ID][:200])
 
+    def _cells(self, row: Row) -> _Cells:
+        return _Cells(row, self._columns(tuple(row.cells)))
+
     def _date_cells(self) -> Iterator[str]:
         # A fault further on in the file is raised when the main reading gets there.
         with suppress(TableError):
-            yield from (_Cells(row, self._columns)[Field.DECIDED_ON] for row in self._table)
+            yield from (self._cells(row)[Field.DECIDED_ON] for row in self._table)
 
     def _record(self, line: int, cells: _Cells) -> Record:
         identifier, text, file = cells[Field.ID], cells[Field.TEXT], cells[Field.FILE]
@@ -136,7 +147,9 @@ class _Reader:
         if self._resolver is None:
             return Record(line, identifier, text, file)
 
-        subjects, others = _subjects(self._resolver, cells)
+        main, others = _subjects(self._resolver, cells)
+        namesakes = self._resolver.resolve_list(cells[Field.NAMESAKES])
+        subjects = tuple(dict.fromkeys([*main, *(code for _, found in namesakes for code in found)]))
         others += _listed(self._resolver, cells, Field.COMPLEMENTS)
         complements = dict.fromkeys(found[0] for _, found in others if len(found) == 1 and found != subjects)
         number = _valid_number(cells[Field.CASE_NUMBER])
@@ -147,6 +160,7 @@ class _Reader:
             text,
             file,
             subjects=subjects,
+            unknown_namesakes=tuple(value for value, found in namesakes if not found),
             complements=tuple(complements),
             ambiguous_complements=tuple(value for value, found in others if len(found) > 1),
             case_number=number,
@@ -165,23 +179,21 @@ def _valid_number(cell: str) -> str:
         return ""
 
 
-def _subjects(resolver: SubjectResolver, cells: _Cells) -> tuple[Candidates, list[tuple[str, Candidates]]]:
+def _subjects(resolver: SubjectResolver, cells: _Cells) -> tuple[Candidates, Listed]:
     """The main subject, and those listed after it in the same cell."""
     field = Field.SUBJECT if cells[Field.SUBJECT] else Field.SUBJECT_NAME
     if not (listed := _listed(resolver, cells, field)):
-        return (), []
+        return (), ()
     main = listed[0][1]
-    if field is Field.SUBJECT and (named := resolver.resolve(cells[Field.SUBJECT_NAME])):
+    if field is Field.SUBJECT and (name := cells[Field.SUBJECT_NAME]) and (named := resolver.resolve(name)):
         if agreed := tuple(code for code in main if code in named):
             main = agreed
         elif all(resolver.contradicts(code, named) for code in main):
             raise cells.error(Problem.CONFLICTING_SUBJECT, Field.SUBJECT_NAME)
-    # A namesake that the table lacks cannot be the subject, but does not make the row wrong.
-    namesakes = [code for _, found in resolver.resolve_list(cells[Field.NAMESAKES]) for code in found]
-    return tuple(dict.fromkeys([*main, *namesakes])), listed[1:]
+    return main, listed[1:]
 
 
-def _listed(resolver: SubjectResolver, cells: _Cells, field: Field) -> list[tuple[str, Candidates]]:
+def _listed(resolver: SubjectResolver, cells: _Cells, field: Field) -> Listed:
     listed = resolver.resolve_list(cells[field])
     for value, found in listed:
         if not found:

@@ -17,6 +17,8 @@ class Record:
     """The name of the petition's file. A record has a text, a file or both."""
     subjects: tuple[str, ...] = ()
     """No code for a case still to be decided; several if the subject is one of them, unknown which."""
+    unknown_namesakes: tuple[str, ...] = ()
+    """Namesakes that the table lacks. They are left out of `subjects`, and do not reject the row."""
     complements: tuple[str, ...] = ()
     ambiguous_complements: tuple[str, ...] = ()
     """Complements, as written, whose name fits several subjects. They are not among `complements`."""

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 
 from classifier.legal.folding import fold
@@ -11,18 +11,36 @@ from classifier.taxonomy.tree import Taxonomy
 
 Candidates = tuple[str, ...]
 """The codes that a value may stand for: none if it is unknown, several if it is ambiguous."""
+Listed = tuple[tuple[str, Candidates], ...]
+"""The items of a list, each as written and with its candidates."""
 
 _WORD = re.compile(r"[a-z0-9]+")
 _CODE = r"(\d[\d.]*)"
 _CODE_FIRST = re.compile(rf"[(\[]?{_CODE}[)\]]?\s*[-–—:\s]\s*(\S.*)", re.DOTALL)
 _CODE_LAST = re.compile(rf"(.*\S)\s*(?:[(\[](?:c[oó]d\w*\.?\s*)?{_CODE}[)\]]|\s[-–—]\s*{_CODE})", re.I | re.S)
-_STEP = re.compile(r"\s*(?:[>|»›→/\\;\n]|::|\s[-–—]\s)\s*")
+_STEP_CODE = re.compile(
+    r""" [(\[] (\d+) [)\]]                                  # Nome (1156)
+       | (?: \A | [>|»›;,/\n] | \s[-–—]\s ) \s* (\d{2,})    # a step or an item that starts with a code...
+         (?= \s+[-–—]\s | \s*[:>|»›;\n] | [\d\s]*\Z )       # ...as in `1156 - Nome` or `1156 > 6220`
+    """,
+    re.VERBOSE,
+)
+_CODE_PATH = re.compile(r"\d+(?:\s*[>|»›/]\s*\d+)+")
+_ONLY_CODES = re.compile(r"[\d ./]+")
 _LIST_SEPARATORS = ("\n", ";", "|", ",", "/", " ")
-_LONGEST = 2000
+_LONGEST = 5000
 
 
 def _words(text: str) -> tuple[str, ...]:
     return tuple(_WORD.findall(fold(text)))
+
+
+def _codes_and_labels(value: str) -> Iterator[tuple[str, str, bool]]:
+    """The ways to read `Nome (7779)` or `7779 - Nome`: the code, the rest, and whether the code leads."""
+    if (match := _CODE_LAST.fullmatch(value.strip())) and (code := parse_code(match[2] or match[3])):
+        yield code, match[1], False
+    if (match := _CODE_FIRST.fullmatch(value.strip())) and (code := parse_code(match[1])):
+        yield code, match[2], True
 
 
 class SubjectResolver:
@@ -30,63 +48,95 @@ class SubjectResolver:
 
     def __init__(self, taxonomy: Taxonomy) -> None:
         self._taxonomy = taxonomy
-        self._remembered = lru_cache(maxsize=20_000)(self._resolve)
+        self._remembered = lru_cache(maxsize=10_000)(self._resolve)
+        self._remembered_list = lru_cache(maxsize=10_000)(self._resolve_list)
 
     def resolve(self, value: str) -> Candidates:
         """The subjects that one code, name or path fits. Retired ones count only if no active one does."""
         return self._remembered(value.strip()) if len(value) <= _LONGEST else ()
 
-    def resolve_list(self, value: str) -> list[tuple[str, Candidates]]:
+    def resolve_list(self, value: str) -> Listed:
         """Each item of a list of subjects, with what it fits. Names may hold the list's own separator."""
+        return self._remembered_list(value) if len(value) <= _LONGEST else ((value, ()),)
+
+    def _resolve_list(self, value: str) -> Listed:
         if value.startswith("[") and value.endswith("]"):
             value = re.sub(r"['\"]", "", value[1:-1])
         if is_missing(value := value.strip()):
-            return []
-        found = self.resolve(value)
+            return ()
         separator = next((mark for mark in _LIST_SEPARATORS if mark in value), None)
         # Only codes are ever listed with slashes or spaces between them.
-        if found or not separator or (separator in "/ " and not re.fullmatch(r"[\d\s./]+", value)):
-            return [(value, found)]
+        if not separator or (separator in "/ " and not _ONLY_CODES.fullmatch(value)):
+            return ((value, self.resolve(value)),)
         parts = [part for part in value.split(separator) if part.strip()]
         items: list[tuple[str, Candidates]] = []
         while parts:
-            runs = (separator.join(parts[:count]) for count in range(min(len(parts), 8), 1, -1))
-            run = next((run for run in runs if self.resolve(run)), parts[0])
-            items += self.resolve_list(run.strip())
-            del parts[: run.count(separator) + 1]
-        return items
+            counts = range(min(len(parts), 8), 1, -1)
+            count = next((count for count in counts if self._is_one(parts[:count], separator)), 1)
+            run = separator.join(parts[:count]).strip()
+            items += [(run, self.resolve(run))] if count > 1 else self.resolve_list(run)
+            del parts[:count]
+        return tuple(items)
+
+    def _is_one(self, parts: list[str], separator: str) -> bool:
+        """Whether these parts of a list are one name or one path, rather than several subjects."""
+        whole = separator.join(parts)
+        if not self.resolve(whole):
+            return False
+        if parse_code(whole) or _words(whole) in self._by_name or not all(map(self.resolve, parts)):
+            return True
+        if (
+            self._spelled_out(whole)
+            and not all(map(self._spelled_out, parts))
+            and not any(map(parse_code, parts))
+        ):
+            return True
+        # A case may list a subject and then one below it. A bar, a slash or a root makes that a path.
+        roots = self._taxonomy.children(None)
+        return separator in "|/" or any(code in roots for code in self.resolve(parts[0]))
 
     def _resolve(self, value: str) -> Candidates:
         if code := parse_code(value):
             return (code,) if code in self._taxonomy else ()
         if value in self._taxonomy:
             return (value,)
-        return self._prefer_active(self._by_path(_words(value))) or self._by_code_and_name(value)
+        if _CODE_PATH.fullmatch(value):
+            return self._end_of_path(re.findall(r"\d+", value))
+        coded = (self._coded(*reading) for reading in _codes_and_labels(value))
+        named = self._prefer_active(self._by_path(_words(value)))
+        return named or self._spelled_out(value) or next(filter(None, coded), ())
 
-    def _by_code_and_name(self, value: str) -> Candidates:
-        """`7779 - Nome` or `Nome (7779)`, alone or as the last step of a path."""
-        if match := _CODE_LAST.fullmatch(value):
-            label, code = match[1], parse_code(match[2] or match[3])
-        elif match := _CODE_FIRST.fullmatch(value):
-            label, code = match[2], parse_code(match[1])
-        else:
-            return ()
-        others = [other for number in re.findall(r"\d[\d.]*", label) if (other := parse_code(number))]
-        if code is None or code not in self._taxonomy:
+    def _spelled_out(self, value: str) -> Candidates:
+        """A code with its exact name or path, whose other steps may carry their codes too."""
+        words = _words(value)
+        for code in reversed(words):
+            if code in self._taxonomy:
+                path = self._taxonomy.path(code)
+                if code in self._by_path(tuple(word for word in words if word not in path)):
+                    return (code,)
+        return ()
+
+    def _coded(self, code: str, label: str, code_first: bool) -> Candidates:
+        """A code beside a name that is not quite the table's."""
+        if code not in self._taxonomy:
             return ()
         named = self._by_path(_words(label))
         if code in named:
             return (code,)
-        if mentioned := [other for other in others if other in self._taxonomy and int(other) > 13]:
-            return self._deepest([code, *mentioned], label)
-        # Subjects get renamed, so an unknown name leaves the code standing, but a number is no name.
+        # Names hold small numbers of their own, as in "Índice de 3,17" or "Art. 29, II".
+        others = [first or second for first, second in _STEP_CODE.findall(label)]
+        if others := [other for other in others if len(other) > 3 or other in self._taxonomy]:
+            return self._end_of_path([code, *others] if code_first else [*others, code])
+        parts = re.split(r"[\n;|,]", label)
+        if len(parts) > 1 and any(self._by_path(_words(part)) for part in parts):
+            return ()
+        # Subjects get renamed, so a name that the table lacks leaves the code standing.
         return (code,) if re.search(r"[^\W\d]", label) and not self.contradicts(code, named) else ()
 
-    def _deepest(self, codes: list[str], label: str) -> Candidates:
-        """The end of a path whose steps carry codes. Codes on different paths are a list, not one subject."""
-        deepest = max(codes, key=lambda code: len(self._taxonomy.path(code)))
-        on_one_path = set(codes) <= set(self._taxonomy.path(deepest))
-        return (deepest,) if on_one_path and _STEP.search(label) and not re.search("[;\n]", label) else ()
+    def _end_of_path(self, codes: list[str]) -> Candidates:
+        """The last code, if the others are its ancestors. Otherwise they are a list, and no one subject."""
+        last = codes[-1]
+        return (last,) if last in self._taxonomy and set(codes) <= set(self._taxonomy.path(last)) else ()
 
     def contradicts(self, code: str, named: Iterable[str]) -> bool:
         """Whether a name that fits the subjects `named` cannot be a present or former name of `code`.
@@ -99,18 +149,20 @@ class SubjectResolver:
 
     def _by_path(self, words: tuple[str, ...]) -> list[str]:
         """Compare words only, since names themselves hold every separator that paths use."""
-        return [
-            code
+        ends = [
+            (code, words[:start])
             for start in range(len(words))
             for code in self._by_name.get(words[start:], ())
-            if self._is_under(code, words[:start])
         ]
+        # People skip levels, but a path that skips none is the better fit.
+        exact = [code for code, above in ends if self._is_under(code, above, 1)]
+        return exact or [code for code, above in ends if self._is_under(code, above, None)]
 
-    def _is_under(self, code: str, words: tuple[str, ...]) -> bool:
-        """Whether `words` are names of ancestors, in order. People skip levels."""
+    def _is_under(self, code: str, words: tuple[str, ...], reach: int | None) -> bool:
+        """Whether `words` are names of ancestors in order, each within `reach` levels of the next."""
         return not words or any(
-            words[-len(name) :] == name and self._is_under(ancestor, words[: -len(name)])
-            for ancestor in self._taxonomy.path(code)[:-1]
+            words[-len(name) :] == name and self._is_under(ancestor, words[: -len(name)], reach)
+            for ancestor in self._taxonomy.path(code)[-2::-1][:reach]
             if (name := self._names[ancestor])
         )
 

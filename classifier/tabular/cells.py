@@ -2,13 +2,15 @@
 
 import json
 import re
+import unicodedata
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 
 from classifier.legal.folding import fold
 
 _FILLER = frozenset({"a", "o", "de", "do", "da", "dos", "das", "em", "of", "the"})
-_CODE = re.compile(r"(\d{1,9}|\d{1,3}(?:[.,'\s]\d{3})+)(?:[.,]0{1,2})?", re.ASCII)
+_CODE = re.compile(r"(\d{1,9}|\d{1,3}(?:[.,' ]\d{3})+)(?:[.,]0{1,2})?", re.ASCII)
+_POWER = re.compile(r"(\d)(?:[.,](\d+))?[eE]\+(0?\d)", re.ASCII)
 _MISSING = frozenset({"", "-", "--", "–", "—", "null", "none", "nan", "na", "n/a", "n/d", "\\n", "[]"})
 _YES = frozenset({"1", "s", "sim", "y", "yes", "t", "true", "v", "verdadeiro", "x"})
 _NO = frozenset({"0", "n", "nao", "no", "f", "false", "falso"})
@@ -61,7 +63,12 @@ def is_missing(cell: str) -> bool:
 
 def parse_code(cell: str) -> str | None:
     """`7779` for `7779`, `07779`, `7779.0` or `7.779`; None if the cell is no whole number."""
-    match = _CODE.fullmatch(cell.strip().replace("\xa0", " ").replace("\u202f", " "))
+    text = unicodedata.normalize("NFKC", cell).strip()
+    if (power := _POWER.fullmatch(text)) and len(power[2] or "") >= int(power[3]):
+        # 7.779E+03 spells every digit out; 1.04E+04 has lost some.
+        number = float(text.replace(",", "."))
+        return str(int(number)) if number.is_integer() else None
+    match = _CODE.fullmatch(text)
     return str(int(re.sub(r"\D", "", match[1]))) if match else None
 
 

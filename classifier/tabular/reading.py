@@ -23,7 +23,8 @@ class Table:
         self.path = path
         self.format = format_of(path)
         if self.format is Format.HTML:
-            raise TableError(Problem.NOT_A_TABLE)
+            has_rows = "<table" in read_head(path).lower()
+            raise TableError(Problem.UNSUPPORTED_SPREADSHEET if has_rows else Problem.NOT_A_TABLE)
         self._is_heading = is_heading
 
     @property
@@ -88,14 +89,15 @@ def is_table(path: Path, is_heading: IsHeading, name: str = "") -> bool:
 
     Content decides. The extension of `name`, or of the path, settles only the doubtful and the broken.
     """
-    named_so = bool(_SPREADSHEET_SUFFIXES & set(Path((name or path.name).lower()).suffixes[-2:]))
+    suffix = Path((name or path.name).lower().removesuffix(".gz")).suffix
+    named_so = suffix in _SPREADSHEET_SUFFIXES
     try:
         found = format_of(path)
         if found is Format.CSV:
             return _has_even_rows(read_head(path), is_heading, named_so)
     except TableError as error:
         return named_so and error.problem is not Problem.NOT_A_TABLE
-    return found is not Format.HTML
+    return found is not Format.HTML or suffix == ".xls"
 
 
 def _has_even_rows(head: str, is_heading: IsHeading, named_so: bool) -> bool:

@@ -6,10 +6,9 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from enum import StrEnum
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import IO, cast
 
@@ -18,10 +17,11 @@ import charset_normalizer
 from classifier.tabular import limits
 from classifier.tabular.problems import Problem, TableError
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_ENCODINGS = {"utf_8": "utf_8_sig", "utf_16": "utf_16", "cp1252": "cp1252"}
+_SAMPLED_BYTES = 2**25
 _OLE = b"\xd0\xcf\x11\xe0"
-_BINARY = re.compile(r"%PDF-|\{\\rtf|[^\x00-\x08]{0,200}[\x00-\x08]")
-_JSON_OBJECT = re.compile(r'^[ \t]*\{[ \t]*"[^"\n]*"[ \t]*:', re.MULTILINE)
+_BINARY = re.compile(r"%PDF-|\{\\rtf|[^\r\n\x00-\x08]*[\x00-\x08]")
+_JSON_OBJECT = re.compile(r'\s*\{\s*"[^"]*"\s*:')
 _JSON_WHOLE = re.compile(r'\[\s*(?:\{\s*"|\]\s*\Z)|\{[ \t]*[\r\n]\s*"')
 _HEAD_CHARACTERS = 2**18
 
@@ -55,20 +55,42 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
 def open_text(path: Path) -> Iterator[IO[str]]:
     """The file's text. A byte of another encoding becomes a lone surrogate, and spoils one row only."""
     with open_bytes(path) as stream:
-        lines = islice(iter(partial(stream.readline, limits.MAX_ROW_CHARACTERS), b""), 200_000)
-        sample = next((line for line in lines if not line.isascii() or stream.tell() > 2**28), b"")
-        # A line of UTF-16 is cut in the middle of its newline.
-        sample += bytes(len(sample) % 2)
-        fits = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=100)
-        names = {name for fit in fits for name in fit.could_be_from_charset}
-        encoding = next((name for name in _ENCODINGS if name in names), "cp1252")
+        encoding = _encoding(_first_accented_line(stream))
         stream.seek(0)
-        yield io.TextIOWrapper(stream, encoding.replace("utf_8", "utf_8_sig"), "surrogateescape", newline="")
+        with io.TextIOWrapper(stream, encoding, "surrogateescape", newline="") as text:
+            yield text
+
+
+def _first_accented_line(stream: IO[bytes]) -> bytes:
+    # A fault past the start is left to the reader, which first yields the rows before it.
+    with suppress(EOFError, gzip.BadGzipFile, zlib.error):
+        while stream.tell() < _SAMPLED_BYTES and (lines := stream.read(2**16) + stream.readline(2**26)):
+            if not lines.isascii():
+                line = next(line for line in lines.splitlines(keepends=True) if not line.isascii())
+                # A line of UTF-16 is cut in the middle of its ending.
+                return line + bytes(len(line) % 2)
+    return b""
+
+
+def _encoding(sample: bytes) -> str:
+    fits = charset_normalizer.from_bytes(sample, cp_isolation=list(_ENCODINGS), threshold=100)
+    names = {name for fit in fits for name in fit.could_be_from_charset}
+    return next((codec for name, codec in _ENCODINGS.items() if name in names), "cp1252")
 
 
 def read_head(path: Path) -> str:
-    with open_text(path) as text:
-        return text.read(_HEAD_CHARACTERS)
+    """Enough of the start to tell the format, the separator and the header."""
+    lines: list[str] = []
+    size = 0
+    try:
+        for line in read_lines(path):
+            lines.append(line)
+            if (size := size + len(line)) > _HEAD_CHARACTERS:
+                break
+    except TableError:
+        if not lines:
+            raise
+    return "".join(lines)
 
 
 def read_whole(path: Path) -> str:
@@ -81,15 +103,15 @@ def read_whole(path: Path) -> str:
 
 def read_lines(path: Path) -> Iterator[str]:
     """Each line with its ending."""
-    expanded = 0
+    expanded = blank = 0
     with open_text(path) as text:
+        most = limits.most_expanded(path.stat().st_size)
         for number, line in enumerate(iter(partial(text.readline, limits.MAX_ROW_CHARACTERS + 1), ""), 1):
             if len(line) > limits.MAX_ROW_CHARACTERS:
                 raise TableError(Problem.ROW_TOO_LONG, number, value=limits.MAX_ROW_CHARACTERS)
-            if (expanded := expanded + len(line)) > limits.MAX_EXPANDED_BYTES:
-                raise TableError(Problem.TOO_LARGE, number, value=limits.MAX_EXPANDED_BYTES)
-            # Blank lines count, with room for long texts, or a file of nothing else would never end.
-            if number > 200 * limits.MAX_ROWS:
+            if (expanded := expanded + len(line)) > most:
+                raise TableError(Problem.TOO_LARGE, number, value=most)
+            if (blank := blank + 1 if line.isspace() else 0) > limits.MAX_ROWS:
                 raise TableError(Problem.TOO_MANY_ROWS, number, value=limits.MAX_ROWS)
             yield line
 
@@ -97,23 +119,25 @@ def read_lines(path: Path) -> Iterator[str]:
 def format_of(path: Path) -> Format:
     """Which reader suits the file. Any other plain text is given to the CSV reader."""
     with open_bytes(path) as stream:
-        start = stream.read(2**13)
+        start = stream.read(2**10)
         if start.startswith(b"PK\x03\x04"):
             return _zipped_format(stream, start)
     if start.startswith(_OLE):
         raise TableError(Problem.UNSUPPORTED_SPREADSHEET)
     if start.startswith((b"%PDF-", b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*")):
         raise TableError(Problem.NOT_A_TABLE)
+    if _JSON_WHOLE.match(start.replace(b"\0", b"").decode("ascii", "ignore").lstrip()):
+        # Before any line is read, as a whole array is often one line.
+        return Format.JSON
     head = read_head(path).lstrip()
     if not head:
         raise TableError(Problem.EMPTY)
+    # The first lines of JSON Lines may be the bad ones.
+    objects = [bool(_JSON_OBJECT.match(line)) for line in re.findall(r"[^\r\n]+", head)[:50]]
+    if any(objects[:3]) or 2 * sum(objects) >= len(objects):
+        return Format.JSON_LINES
     if _BINARY.match(head):
         raise TableError(Problem.NOT_A_TABLE)
-    if _JSON_WHOLE.match(head):
-        return Format.JSON
-    # The first lines of JSON Lines may be the bad ones.
-    if _JSON_OBJECT.search("\n".join([line for line in re.split("[\r\n]", head, maxsplit=50) if line][:3])):
-        return Format.JSON_LINES
     return Format.HTML if re.match(r"<[a-zA-Z!?]", head) else Format.CSV
 
 

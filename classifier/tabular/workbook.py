@@ -40,6 +40,7 @@ class _SpooledStrings:
 
 
 class _Reader(ExcelReader):
+    package: Any
     shared_strings: Any
 
     def read_strings(self) -> None:
@@ -60,7 +61,7 @@ def grids(path: Path, is_heading: IsHeading) -> Iterator[Grid]:
     with open_bytes(path) as stream, tempfile.TemporaryFile() as spool:
         try:
             reader = _Reader(stream, read_only=True, data_only=True, keep_links=False)
-            _check_size(reader.archive)
+            _check_size(reader.archive, limits.most_expanded(path.stat().st_size))
             reader.shared_strings = _SpooledStrings(spool)
             with warnings.catch_warnings(action="ignore"):
                 reader.read()
@@ -74,10 +75,10 @@ def grids(path: Path, is_heading: IsHeading) -> Iterator[Grid]:
             yield from (grid for grid in found if 2 * len(wanted & set(grid.columns)) > len(wanted))
 
 
-def _check_size(archive: zipfile.ZipFile) -> None:
+def _check_size(archive: zipfile.ZipFile, most: int) -> None:
     parts = archive.infolist()
-    if sum(part.file_size for part in parts) > limits.MAX_EXPANDED_BYTES:
-        raise TableError(Problem.TOO_LARGE, value=limits.MAX_EXPANDED_BYTES)
+    if sum(part.file_size for part in parts) > most:
+        raise TableError(Problem.TOO_LARGE, value=most)
     streamed = ("xl/worksheets/sheet", "xl/sharedStrings")
     if any(
         part.file_size > limits.MAX_WHOLE_BYTES for part in parts if not part.filename.startswith(streamed)

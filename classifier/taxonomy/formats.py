@@ -71,7 +71,7 @@ def read_table(path: Path, *, as_of: date | None = None) -> SubjectTable:
 
 def _with_indented_name(row: Row) -> Row:
     """An export saved again by a spreadsheet has the name in one of the columns before the code."""
-    names = []
+    names: list[str] = []
     for column, cell in row.cells.items():
         if _FIELDS.get(heading_key(column)) == "code":
             # Rows without a code are the legend, or what is left of a table inside a glossary.
@@ -107,7 +107,7 @@ class _Cells:
             raise self.error(Problem.BAD_FLAG, field) from None
 
     def day(self, field: str) -> date | None:
-        day = parse_date(cell) if (cell := self.raw(field)) else None
+        day = (parse_date(cell) or parse_date(cell, month_first=True)) if (cell := self.raw(field)) else None
         # A mistyped year must not make every later table look old.
         return day if day and day <= date.today() else None
 

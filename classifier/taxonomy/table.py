@@ -7,6 +7,8 @@ from datetime import date
 from classifier.tabular.problems import Problem, TableError
 from classifier.taxonomy.tree import Branch
 
+MAX_DEPTH = 30
+
 
 @dataclass(frozen=True, slots=True)
 class SubjectRow:
@@ -38,15 +40,12 @@ class SubjectTable:
 
 
 def refuse_cycles(parents: Mapping[str, str | None]) -> None:
-    """Raise TableError, naming the codes, if a subject is its own ancestor."""
-    rooted: set[str] = set()
+    """Raise TableError, naming the codes, if a subject is its own ancestor or lies absurdly deep."""
     for start in parents:
-        trail: dict[str, None] = {}
-        code: str | None = start
-        while code is not None and code in parents and code not in rooted:
-            if code in trail:
-                codes = list(trail)
-                raise TableError(Problem.CYCLE, value=" > ".join([*codes[codes.index(code) :], code]))
-            trail[code] = None
-            code = parents[code]
-        rooted.update(trail)
+        trail = [start]
+        while (parent := parents[trail[-1]]) is not None and parent in parents:
+            if parent in trail:
+                raise TableError(Problem.CYCLE, value=" > ".join([*trail[trail.index(parent) :], parent]))
+            if len(trail) == MAX_DEPTH:
+                raise TableError(Problem.TOO_DEEP, value=start)
+            trail.append(parent)
