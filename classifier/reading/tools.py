@@ -20,18 +20,18 @@ _TESSDATA_FOLDERS = (
 
 
 def tessdata() -> Path | None:
-    """Return the folder with Tesseract's Portuguese data. `TESSDATA_PREFIX`, if set, is the only one tried."""
+    """Return the folder with Tesseract's Portuguese data. If set, only `TESSDATA_PREFIX` is tried."""
     chosen = os.environ.get("TESSDATA_PREFIX")
     folders = map(Path, [chosen] if chosen else _TESSDATA_FOLDERS)
     return next((folder for folder in folders if (folder / f"{OCR_LANGUAGE}.traineddata").is_file()), None)
 
 
-def doc_converter() -> str | None:
-    """Return the program that reads legacy DOC files."""
-    return shutil.which("antiword") or shutil.which("soffice")
+def doc_converters() -> list[Path]:
+    """Return the installed programs that read legacy DOC files, fastest first."""
+    return [Path(program) for program in map(shutil.which, ("antiword", "soffice")) if program]
 
 
 def missing_tools() -> set[Reason]:
     """Return the reasons for which files would be refused now, and read once a tool is installed."""
-    found = {Reason.OCR_NOT_INSTALLED: tessdata(), Reason.DOC_CONVERTER_NOT_INSTALLED: doc_converter()}
-    return {reason for reason, tool in found.items() if tool is None}
+    found = {Reason.OCR_NOT_INSTALLED: tessdata(), Reason.DOC_CONVERTER_NOT_INSTALLED: doc_converters()}
+    return {reason for reason, tool in found.items() if not tool}
