@@ -260,6 +260,8 @@ def _open_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo, name: str) -> 
     # The other methods are rare, and zipfile cannot bound what one read of them expands to.
     if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise ArchiveError(Problem.UNSUPPORTED_COMPRESSION, name)
+    if info.header_offset < 0:
+        raise ArchiveError(Problem.DAMAGED, name)
     with tempfile.SpooledTemporaryFile(2**23) as copy:
         try:
             # It stops at the size that the directory states, and then the checksum exposes a false one.

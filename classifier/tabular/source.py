@@ -45,7 +45,7 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
     with raw:
         try:
             yield cast("IO[bytes]", gzip.GzipFile(fileobj=raw)) if raw.peek(2)[:2] == b"\x1f\x8b" else raw
-        except (EOFError, gzip.BadGzipFile, zipfile.BadZipFile, zlib.error) as error:
+        except (EOFError, gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, NotImplementedError) as error:
             raise TableError(Problem.DAMAGED, value=error) from error
         except UnicodeError as error:
             raise TableError(Problem.BAD_ENCODING) from error
@@ -64,7 +64,9 @@ def open_text(path: Path) -> Iterator[IO[str]]:
 def _first_accented_line(stream: IO[bytes]) -> bytes:
     # A fault past the start is left to the reader, which first yields the rows before it.
     with suppress(EOFError, gzip.BadGzipFile, zlib.error):
-        while stream.tell() < _SAMPLED_BYTES and (lines := stream.read(2**16) + stream.readline(2**26)):
+        while stream.tell() < _SAMPLED_BYTES and (
+            lines := stream.read(2**16) + stream.readline(limits.MAX_WHOLE_BYTES)
+        ):
             if not lines.isascii():
                 line = next(line for line in lines.splitlines(keepends=True) if not line.isascii())
                 # A line of UTF-16 is cut in the middle of its ending.

@@ -146,3 +146,8 @@ def test_a_zip_of_petitions_is_told_from_a_document_that_is_a_zip(tmp_path):
         assert not is_archive(save(tmp_path, document))
     for entries in ({}, {"a.docx": DOCX}, {"xl/a.pdf": b"a"}):
         assert is_archive(save(tmp_path, zip_bytes(entries, zipfile.ZIP_STORED)))
+
+
+def test_a_zip_that_lost_bytes_in_the_middle_fails_by_entry(tmp_path):
+    content = zip_bytes({"a": b"a" * 50, "b": b"b"}, zipfile.ZIP_STORED).replace(b"a" * 20, b"", 1)
+    assert contents(save(tmp_path, content)) == {"a": Problem.DAMAGED, "b": b"b"}

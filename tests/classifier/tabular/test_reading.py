@@ -163,3 +163,13 @@ def test_memory_does_not_follow_the_size_of_the_file(tmp_path, build):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < characters / 3
+
+
+def test_a_workbook_with_a_garbled_directory_is_damaged(tmp_path):
+    content = bytearray(FORMS["xlsx"])
+    content[content.index(b"PK\x01\x02") + 6] = 200
+    assert problem_of(tmp_path, bytes(content)) is Problem.DAMAGED
+
+
+def test_a_null_character_in_a_text_does_not_make_the_file_binary(tmp_path):
+    assert rows_of(tmp_path, "id;texto\n1;a\0b\n")[0].cells["texto"] == "a\0b"
