@@ -7,27 +7,31 @@ _NUMBER = r"(?:\d\.\d{3}|\d{1,4})(?!\d)(?:\.? ?º|o\b\.?)?(?:-[a-z]\b)?"
 _ARTICLE = r"art(?:igo)?s?(?![a-z])\.?"
 _PARAGRAPH = r"§{1,2}|(?:paragrafos?|parag|par|incisos?|incs?|itens|item|alineas?|letras?|n[.]?º)(?![a-z])\.?"
 _FILLER = (
-    r"(?:caput|unico|[dn][ao]s?|[ivxl]{1,8}|c[/.]c|combinad[ao]s?|cumulad[ao]s?|com|seguintes|segs?|ss|[ao]s|ao|ate"
-    r"|amb[ao]s|tod[ao]s|est[ae]s?|in|fine|parte|final|primeir[ao]|segund[ao]|terceir[ao]|quart[ao]|figura|seus?"
-    r"|forma|termos|bem|como|demais|nov[ao]|novel|atual|vigente|noss[ao]|[a-z])\b"
+    r"(?:caput|unico|[dn][ao]s?|[ivxl]{1,8}|c[/.]c|combinad[ao]s?|cumulad[ao]s?|com|seguintes|segs?|ss|[ao]s"
+    r"|ao|ate|amb[ao]s|tod[ao]s|est[ae]s?|in|fine|parte|final|primeir[ao]|segund[ao]|terceir[ao]|quart[ao]"
+    r"|figura|seus?|forma|termos|bem|como|demais|nov[ao]|novel|atual|vigente|noss[ao]|[a-z])\b"
 )
+_ITS_DOT = r"(?:(?<=\.c|ss|gs|eg)\.)?"
 ARTICLE_LIST = re.compile(
     rf"{_ARTICLE}[\s:]{{0,8}}(?:n\.?º\.?\s?)?{_NUMBER}"
-    rf"""(?:[\s,;"'()-]{{0,8}}+(?:{_NUMBER}|{_ARTICLE}|{_PARAGRAPH}|{_FILLER}(?:(?<=\.c|ss|gs|eg)\.)?)){{0,80}}+"""
+    rf"""(?:[\s,;"'()-]{{0,8}}+(?:{_NUMBER}|{_ARTICLE}|{_PARAGRAPH}|{_FILLER}{_ITS_DOT})){{0,80}}+"""
 )
 """Matches from "art." for as long as the words could belong to a list of articles."""
 
 _TOKEN = re.compile(
     rf"(?P<article>{_ARTICLE})|(?P<part>§{{1,2}}|\b(?:{_PARAGRAPH}))|(?P<number>{_NUMBER})|(?P<word>[a-z]+|;)"
 )
+_RANGE = re.compile(r"[\dº]\s{1,3}(?:a|ao|ate)\s{1,3}$")
 _SINGLE_PARTS = ("§", "paragrafo", "inciso", "item")
 _LARGEST_PART = 15
-_LONGEST_RANGE = 120
 
 
 @lru_cache(maxsize=4096)
-def article_numbers(listing: str) -> tuple[str, ...]:
-    """The articles in `listing`, such as ("5", "217-a"), with ranges filled in and paragraphs left out."""
+def article_numbers(listing: str, longest_range: int = 12) -> tuple[str, ...]:
+    """The articles in `listing`, such as ("5", "217-a"), without their paragraphs.
+
+    A range is filled in if it is short. A longer one names a whole chapter, and gives only its two ends.
+    """
     numbers: list[str] = []
     several, part, previous = True, "", ""
     for token in _TOKEN.finditer(listing):
@@ -45,17 +49,10 @@ def article_numbers(listing: str) -> tuple[str, ...]:
                 several and part in _SINGLE_PARTS and previous != "e"
             )
             if not (part and (previous == part or more_parts)):
-                if previous in ("a", "ao", "ate") and not part and numbers:
-                    numbers += _between(
-                        numbers[-1], value, listing[max(token.start() - 8, 0) : token.start()]
-                    )
+                if numbers and not part and _RANGE.search(listing, max(token.start() - 10, 0), token.start()):
+                    first = int(numbers[-1].partition("-")[0])
+                    numbers += map(str, range(first + 1, value) if value - first <= longest_range else ())
                 numbers.append(f"{value}-{letter}" if letter else str(value))
                 part = ""
         previous = word
     return tuple(dict.fromkeys(numbers))
-
-
-def _between(first: str, last: int, connective: str) -> list[str]:
-    start = int(first.partition("-")[0]) + 1
-    is_range = "," not in connective and last - start <= _LONGEST_RANGE  # in "195, I, a, 201" it is an alínea
-    return [str(number) for number in range(start, last)] if is_range else []

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from classifier.legal.folding import Keywords
+from classifier.legal.keywords import Keywords
 from classifier.legal.layout import Repaired
 from classifier.legal.statutes import NUMBER_SIGN
 
@@ -16,6 +16,7 @@ _COURT = "|".join([*_SPELT_OUT.values(), *(name.replace(" ", r"\s{1,4}") for nam
 _NUMBER = r"(?:\d\.\d{3}|\d{1,4})(?!\d)"
 _ITEMS = r"(?:(?:[,\s]{1,4}(?:e|itens|item|incisos?|inc\.|[ivx]{1,4})(?![a-z])){0,6})"
 _OF = r"[\s,/(-]{0,5}(?:(?:d[ao]|pel[ao])\s{1,4})?(?:(?:colend[ao]|egregi[ao]|excelso|col|eg|c|e)[.\s]{1,4})?"
+# "Súmulas 5 e 7/STJ", "Súmula nº 331, IV, do C. TST", "OJ 394 da SDI-1", "Tema 69 da repercussão geral"
 _NUMBERED = re.compile(
     r"(?:(?P<sv>sumulas?\s{1,4}vinculantes?|sv)|(?P<sumula>sumulas?|sum\.?|enunciados?|verbete)"
     r"|(?P<oj>ojs?|orientac(?:ao|oes)\s{1,4}jurisprudencia(?:l|is))|(?P<tema>temas?(?:\s{1,4}repetitivos?)?))"
@@ -50,7 +51,7 @@ class Precedent(NamedTuple):
 def precedents(text: Repaired) -> list[Precedent]:
     """The case law that `text` cites, in order. A reference whose court is not stated nearby is left out."""
     found: list[Precedent] = []
-    for start, keyword in _KEYWORDS.find(text.words):
+    for start, keyword in text.hits(_KEYWORDS):
         if keyword in _CASES:
             found += _case(text, start, keyword)
         elif match := _NUMBERED.match(text.lower, start):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from classifier.legal.articles import ARTICLE_LIST, article_numbers
 from classifier.legal.case_law import precedents
-from classifier.legal.folding import Keywords
+from classifier.legal.keywords import Keywords
 from classifier.legal.layout import Repaired, repair
 from classifier.legal.statutes import Mention, mentions
 from classifier.legal.table_columns import table_keys
@@ -19,7 +19,8 @@ _NEW_CLAUSE = re.compile(r"(?:\s(?:e|[ao]s?|com|como)|;)$")
 _GAP = re.compile(r"""[\s,"'()-]{0,8}""")
 _SAME_STATUTE = re.compile(
     r"[\s,]{1,4}(?:(?:mesm|referid|citad|mencionad|aludid|supracitad|dess|dest|daquel)[aeo]\s{1,4}"
-    r"(?:lei|codigo|codex|diploma|estatuto|decreto)|(?:lei|codigo|diploma)\s(?:citad|referid|mencionad|supra))"
+    r"(?:lei|codigo|codex|diploma|estatuto|decreto)|(?:lei|codigo|diploma)\s"
+    r"(?:citad|referid|mencionad|supra))"
 )
 _DIRECTLY_AFTER = re.compile(r"[\s,:.()-]{0,8}(?:(?:em|nos?)\s{1,4}(?:seus?\s{1,4})?)?")
 _LATER_IN_SENTENCE = re.compile(r"""[^.;]{0,160}(?:\bseus?\s{1,4}|:[\s">]{0,12})""")
@@ -39,10 +40,12 @@ class Citation(NamedTuple):
 
 
 def citations(text: str) -> list[Citation]:
-    """Everything that `text` cites, in order and with repeats. An article of no stated statute is left out."""
+    """Everything that `text` cites, in order and with repeats. An article of no statute is left out."""
     repaired = repair(text)
     found = [*_statute_citations(repaired), *map(Citation._make, repaired.once(precedents))]
     found.sort(key=lambda citation: citation.start)
+    if repaired.text == text:
+        return found
     return [Citation(*repaired.source_span(start, end), *rest) for start, end, *rest in found]
 
 
@@ -50,7 +53,7 @@ def _statute_citations(text: Repaired) -> Iterator[Citation]:
     statutes = text.once(mentions)
     with_articles: set[Mention] = set()
     following, done = 0, 0
-    for start, _ in _ARTICLE_WORDS.find(text.words):
+    for start, _ in text.hits(_ARTICLE_WORDS):
         while following < len(statutes) and statutes[following].start < start:
             following += 1
         before = statutes[following - 1] if following else None

@@ -10,21 +10,27 @@ from classifier.legal.opening import opening
 from classifier.legal.parts import Excerpt, Span
 from classifier.legal.structure import excerpt
 
-_WORD = r"(?:S[./] ?A\b\.?|[A-Z][\w'&/]{0,40}+(?:(?<=\b[A-Z])\.|(?<=\b(?i:cia|sra))\.|(?<=\b(?i:sr))\.)?|&)"
+_WORD = (
+    r"(?:S/ ?A\b|(?:[A-Z]\.){2,6}|S\. ?A\b\.?"
+    r"|[A-Z][\w'&/]{0,40}+(?:(?<=\b[A-Z])\.|(?<=\b(?i:cia|sra))\.|(?<=\b(?i:sr))\.)?|&)"
+)
 _NAME = re.compile(rf"\b{_WORD}(?:(?: {{1,3}}\n?|\n|-)(?:(?:d[aeo]s?|e|-)\s)?{_WORD}){{0,14}}")
 _QUALIFIED = re.compile(
-    r"[\s.]{0,3}[,(][\s,]{0,4}(?:brasileir|nacionalidade|estrangeir|menor|nascid|solteir|casad|maior|portador|inscrit"
-    r"|pessoa (?:juridica|fisica)|empresa|sociedade|autarquia|instituicao|cnpj|cpf|(?:ja |devidamente )?qualificad)"
+    r"[\s.]{0,3}[,(][\s,]{0,4}(?:brasileir|nacionalidade|estrangeir|menor|nascid|solteir|casad|maior|portador"
+    r"|inscrit|pessoa (?:juridica|fisica)|empresa|sociedade|autarquia|instituicao|cnpj|cpf"
+    r"|(?:ja |devidamente )?qualificad)"
 )
 _AGAINST = re.compile(
     r"\b(?:face|desfavor|contra)(?:[\s:]{1,9}(?:d[aeo]s?|[ao]s?|ato|empresas?)\b){0,3}[\s:,]{1,40}$"
 )
 _FILED_BY = re.compile(r"\b(?:proposta|movida|ajuizada) (?:por|pel[ao])\s{1,3}$")
 _ACTS_FOR = re.compile(
-    r"(?:representad[ao]s?|assistid[ao]s?|advogad[ao]s?|procuradora?|\bdra?\b)[^,]{0,30},?\s{0,3}$"
+    r"(?:representad[ao]s?|assistid[ao]s?|advogad[ao]s?|procuradora?|filh[ao] de"
+    r"|\bdra?\b)[^,]{0,30},?\s{0,3}$"
 )
 _NOT_A_PARTY = re.compile(
-    r"(?:acao|processo|autos|triagem|pel[ao]\b|distribui|prioridade|urgente|pedido|trata|cuida|vistos|nome\b|vossa)"
+    r"(?:acao|processo|autos|triagem|pel[ao]\b|distribui|prioridade|urgente|pedido|trata|cuida|vistos"
+    r"|nome\b|vossa)"
 )
 _VALUE = re.compile(
     r"causa(?:(?<=valor da causa)|(?<=a causa)|(?<=presente causa))(?P<link>[^$;\d]{0,90}?)"
@@ -83,7 +89,16 @@ def _names(text: Repaired, span: Span) -> list[re.Match[str]]:
     lead = re.match(
         r"[\s,]*(?:em\s+(?:face|desfavor)\s+d[aeo]s?|contra)\b", text.lower[span.start : span.end]
     )
-    return list(_NAME.finditer(text.plain, span.start + (lead.end() if lead else 0), span.end))
+    names = _NAME.finditer(text.plain, span.start + (lead.end() if lead else 0), span.end)
+    return [_below_any_notice(name) for name in names]
+
+
+def _below_any_notice(name: re.Match[str]) -> re.Match[str]:
+    """A whole line in capitals above a name, such as "RITO SUMARÍSSIMO", is not part of it."""
+    plain, last_line = name.string, name.start() + name[0].rfind("\n") + 1
+    if plain.endswith("\n", 0, name.start()) and " " in plain[last_line : name.end()]:
+        return _NAME.match(plain, last_line, name.end()) or name
+    return name
 
 
 def _claim_value(text: Repaired) -> Decimal | None:

@@ -2,9 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
-
-from ahocorasick_rs import AhoCorasick, Implementation
 
 _MARKS = re.compile("[\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufeff]")
 _PUNCTUATION = {"º": "°ªº", "-": "–—", '"': "“”«»", "'": "‘’´`", " ": "\xa0\t\r*_", "\n": "\f\v"}
@@ -25,29 +22,22 @@ def _plain(character: str) -> str:
 
 _PLAIN = "".join(map(_plain, bytes(range(256)).decode("cp1252", "replace"))).encode("latin-1")
 _WORDS = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256))
+_SHAPES = bytes.maketrans(b"BCDEFGHIJKLMNOPQRSTUVWXYZ123456789", b"A" * 25 + b"0" * 9)
 
 
-def views(text: str) -> tuple[str, str, str]:
-    """Three texts as long as `text`: without accents; also in lower case; also without punctuation."""
+def views(text: str) -> tuple[str, str, str, str]:
+    """Four texts as long as `text`, so that an offset in one is an offset in all.
+
+    `plain` has no accents and plain punctuation. `lower` is that in lower case, and `words` that without
+    punctuation. `shape` is `plain` with "A" for each capital and "0" for each digit: a regular expression
+    finds a literal first character several times faster than a class.
+    """
     plain = text.encode("cp1252", "replace").translate(_PLAIN)
     lower = plain.lower()
-    return plain.decode("latin-1"), lower.decode("latin-1"), lower.translate(_WORDS).decode("ascii")
+    words, shape = lower.translate(_WORDS), plain.translate(_SHAPES)
+    return plain.decode("latin-1"), lower.decode("latin-1"), words.decode("ascii"), shape.decode("latin-1")
 
 
 def words_of(text: str) -> list[str]:
     """The folded words of `text`, split as the scanners split them."""
     return views(text)[2].split()
-
-
-class Keywords:
-    """Finds many words in one pass. A keyword that ends in `*` matches any word that it begins."""
-
-    def __init__(self, keywords: Iterable[str]) -> None:
-        self._keywords = list(dict.fromkeys(keywords))
-        patterns = [f" {word[:-1]}" if word.endswith("*") else f" {word} " for word in self._keywords]
-        self._automaton = AhoCorasick(patterns, implementation=Implementation.DFA)
-
-    def find(self, words: str) -> list[tuple[int, str]]:
-        """Each offset in the punctuation-free view `words` at which a keyword starts, in order."""
-        hits = self._automaton.find_matches_as_indexes(f" {words} ", overlapping=True)
-        return sorted([(start, self._keywords[index]) for index, start, _ in hits])

@@ -9,39 +9,53 @@ from classifier.legal.layout import Repaired
 from classifier.legal.parts import Kind, Span
 from classifier.legal.vocabulary import is_ordinary
 
-_NUMBERING = r"(?:[IVXivx]{1,5}|\d{1,2}|[A-Za-z])(?:\\?\.(?:\d{1,2}|[IVX]{1,4}|[a-z])\b){0,3}(?: ?\\?[.):º-]{1,2} *+-? *+| ++(?<![A-Za-z] )|(?<=[IVX]) ++)"
-_LINE = re.compile(
-    rf"\n {{0,40}}+(?P<marks>(?:\d{{1,3}}: )?[#> ]{{0,10}}+)(?P<numbering>{_NUMBERING})?(?P<text>[A-Z][^\n]{{3,150}}+)(?=\n|$)"
+# "I -", "2.", "3.1", "II.a)", also with the backslashes that Markdown adds.
+_NUMBERING = (
+    r"(?:[IVXivx]{1,5}|\d{1,2}|[A-Za-z])(?:\\?\.(?:\d{1,2}|[IVX]{1,4}|[a-z])\b){0,3}"
+    r"(?: ?\\?[.):º-]{1,2} *+-? *+| ++(?<![A-Za-z] )|(?<=[IVX]) ++)"
 )
-_INLINE = re.compile(
-    r"D(?<![A-Za-z].)(?:(?<=[.:;)}-] D)|(?<=[.:;)]  D)|(?<=\d D))[AO]S? [A-Z]{3,}+(?:[ /-]{1,3}[A-Z]{2,}+(?![a-z])| E(?= [A-Z]{2})){0,14}"
+_LINE = re.compile(
+    rf"\n {{0,40}}+(?P<marks>(?:\d{{1,3}}: )?[#> ]{{0,10}}+)(?P<numbering>{_NUMBERING})?"
+    rf"(?P<text>[A-Z][^\n]{{3,150}}+)(?=\n|$)"
+)
+_MORE_CAPITALS = r"(?:[ /-]{1,3}[A-Z]{2,}+(?![a-z])| E(?= [A-Z]{2})){0,14}"
+_INLINE = re.compile(  # "…em anexo. DOS FATOS O autor…"
+    r"(?P<text>D(?:(?<=[.:;)}\d-] D)|(?<=[.:;)]  D))" rf"[AO]S? [A-Z]{{3,}}+{_MORE_CAPITALS})"
+)
+_INLINE_NUMBERED = re.compile(  # "…por dia. 3. ADICIONAL NOTURNO O autor…"
+    r"\. (?:\d\d?|[IVX]{1,4}) ?[.)-] " rf"(?P<text>[A-Z]{{5,}}+{_MORE_CAPITALS})(?= [A-Z][a-z ])"
 )
 _OF = re.compile(r"D[aoAO][sS]? ")
 _SECTION_WORD = re.compile(
-    r"(?:preliminar(?:es|mente)?|fatos|direito|(?:no )?merito|pedidos?|requerimentos?|fundamentos?|fundamentacao"
-    r"|conclusao|(?:breve )?(?:sintese|resumo|historico|relato))(?: [a-z]+){0,3}"
+    r"(?:preliminar(?:es|mente)?|fatos|direito|(?:no )?merito|pedidos?|requerimentos?|fundamentos?"
+    r"|fundamentacao|conclusao|(?:breve )?(?:sintese|resumo|historico|relato))(?: [a-z]+){0,3}"
 )
 _LETTERHEAD = re.compile(
-    r"\b(?:advogad[ao]s?|advocacia|oab|cep|ltda|rua|avenida|fls?|pagina|www|defensor[a-z]*|sumario|dra?|ementa)\b"
+    r"\b(?:advogad[ao]s?|advocacia|oab|cep|ltda|rua|avenida|fls?|pagina|www|defensor[a-z]*|sumario|dra?"
+    r"|ementa)\b"
 )
+# Two sentences, a list item, a sum, a labelled field, a page number of a table of contents, a template slot.
 _NOT_A_HEADING = re.compile(r"""[a-zA-Z]{4}\. |[;,"]$|R\$|[a-z]{3}: \S.{20}| \d{1,3}$|\{""")
 _KINDS = {
     Kind.BOILERPLATE: re.compile(
-        r"gratui|assistencia judiciaria|\bajg\b|hipossuficiencia (?:econ|financ)|prioridade|tramitacao|audiencia"
-        r"|conciliacao|citacao|intimac|notificacoes|publicacoes|valor da causa|100 digital|juizo digital|prerrogativas"
-        r"|honorarios(?! (?:contratuais|medicos|profissionais))|sucumbencia|custas|\bprovas?\b|prequestionamento"
-        r"|competencia|\bforo\b|tempestividade|autenticidade|\brol\b|juros (?:de mora )?e (?:da )?correcao|correcao monetaria e"
-        r"|liminar(?<!preliminar)|tutela (?:de |da )?(?:urg|evid|antecip|provis|cautel)|antecipacao d|fumus|periculum"
-        r"|probabilidade do direito|perigo d[aeo]|recolhimentos (?:fiscais|previd)|liquidacao dos pedidos|estimativa"
-        r"|^preliminar(?:es|mente)?$|^d[ao]s? (?:tutela|preliminares|documentos)$"
+        r"gratui|assistencia judiciaria|\bajg\b|hipossuficiencia (?:econ|financ)|prioridade|tramitacao"
+        r"|audiencia|conciliacao|citacao|intimac|notificacoes|publicacoes|valor da causa|100 digital"
+        r"|juizo digital|prerrogativas|honorarios(?! (?:contratuais|medicos|profissionais))|sucumbencia"
+        r"|custas|\bprovas?\b|prequestionamento|competencia|\bforo\b|tempestividade|autenticidade|\brol\b"
+        r"|juros (?:de mora )?e (?:da )?correcao|correcao monetaria e|liminar(?<!preliminar)"
+        r"|tutela (?:de |da )?(?:urg|evid|antecip|provis|cautel)|antecipacao d|fumus|periculum"
+        r"|probabilidade do direito|perigo d[aeo]|recolhimentos (?:fiscais|previd)|liquidacao dos pedidos"
+        r"|estimativa|^preliminar(?:es|mente)?$|^d[ao]s? (?:tutela|preliminares|documentos)$"
     ),
     Kind.REQUESTS: re.compile(
-        r"^(?:(?:d[ao]s?|[ao]s?) )?(?:pedidos?|requerimentos?|conclusao|pleitos?)(?: (?:e|finais|final|de merito|principa\w+)\b.*)?$"
+        r"^(?:(?:d[ao]s?|[ao]s?) )?(?:pedidos?|requerimentos?|conclusao|pleitos?)"
+        r"(?: (?:e|finais|final|de merito|principa\w+)\b.*)?$"
         r"|^(?:ante|diante|pelo|por todo|em face).{0,12} exposto|^isto posto"
     ),
     Kind.FACTS: re.compile(
-        r"^(?:\w+ ){0,5}(?:fatos|fatic[ao]s?)\b|^d?o fato$|sintese|resumo|historico|relato\b|narrativa|sinopse"
-        r"|^d[ao]s? (?:contrato de trabalho|relacao de emprego$|admissao|dados|contratacao|contratualidade)"
+        r"^(?:\w+ ){0,5}(?:fatos|fatic[ao]s?)\b|^d?o fato$|sintese|resumo|historico|relato\b|narrativa"
+        r"|sinopse|^d[ao]s? (?:contrato de trabalho|relacao de emprego$|admissao|dados|contratacao"
+        r"|contratualidade)"
     ),
 }
 _GROUNDS = re.compile(
@@ -94,10 +108,9 @@ def _kind(words: str) -> Kind | None:
 
 def _inline(text: Repaired, body: int) -> Iterator[tuple[int, int]]:
     """Headings in capitals in a text that has lost its line breaks."""
-    for match in _INLINE.finditer(text.plain, body):
-        before = text.plain[max(match.start() - 30, 0) : match.start()]
-        if not before.isupper():
-            yield match.span()
+    for match in (*_INLINE.finditer(text.plain, body), *_INLINE_NUMBERED.finditer(text.plain, body)):
+        if not text.plain[max(match.start() - 30, 0) : match.start()].isupper():  # as in a headnote
+            yield match.span("text")
 
 
 def _on_their_own_lines(text: Repaired, body: int) -> Iterator[tuple[int, int]]:
@@ -140,4 +153,8 @@ def _is_heading(text: Repaired, line: re.Match[str], words: str, *, shouted: boo
             or (ending not in ".:" and words.count(" ") < 12)
             or words.count(" ") < 3
         )
-    return ending not in ".:" and (marked or bool(re.match(r"\w+\\?\.\w", numbering)))
+    if ending in ".:":
+        return False
+    stands_apart = previous_line.endswith(".") or (not previous_line and before.rstrip().endswith("."))
+    brief = words.count(" ") < (8 if numbering else 4) and all(map(is_ordinary, words.split()))
+    return marked or bool(re.match(r"\w+\\?\.\w", numbering)) or (brief and stands_apart and bool(after))

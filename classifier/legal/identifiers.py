@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from classifier.legal.folding import Keywords
+from classifier.legal.folding import words_of
+from classifier.legal.keywords import Keywords
 from classifier.legal.layout import Repaired
 from classifier.legal.rewriting import Edit
 from classifier.legal.statutes import NUMBER_SIGN
 
-_LONG_NUMBER = re.compile(r"[0-9][0-9./-]{5,}+(?:(?<=[./-])\s?[0-9][0-9./-]*+)?")
+_LONG_NUMBER = re.compile(r"0[0./-]{5,}+(?:(?<=[./-])\s?0[0./-]*+)?")
 _SHAPES = {
     "": r"\d\d?[./-]\d\d?[./-]\d{2,4}(?:-\d\d?[./]\d\d?[./]\d{2,4})?|(?:19|20)\d\d[/-](?:19|20)\d\d"  # dates
     r"|\d{4}-\d\d-\d\d|\d\d?\.?\d{3}(?:-\d\d?)?/\d\d(?:\d\d)?",  # and statutes
@@ -32,21 +33,26 @@ _LABELS = {
     "[CEP]": ["cep"],
     "[TELEFONE]": ["telefone", "telefones", "tel", "fone", "celular", "cel", "whatsapp", "fax"],
     "[PROCESSO]": ["processo", "proc", "autos", "inquerito"],
-    "[NÚMERO]": "pis pasep nit nis nb beneficio ctps serie cnh passaporte matricula conta agencia renavam crm".split(),
+    "[NÚMERO]": words_of(
+        "pis pasep nit nis nb beneficio ctps serie cnh passaporte matricula conta agencia renavam crm cartao"
+    ),
 }
 _PLACEHOLDER_OF = {label: placeholder for placeholder, labels in _LABELS.items() for label in labels}
+# What follows a label: "/MF sob o nº 111.222.333-44", "/SP 123.456", ": (11) 3222-1000".
 _LABELLED_NUMBER = re.compile(
-    r"(?:[\s.:/,()-]{0,4}(?:sob(?: o)?|mf|ssp|corrente|poupanca|policial|pasep|(?!de|em|n[ao]|ha)[a-z]{2})(?![a-z])){0,3}"
+    r"(?:[\s.:/,()-]{0,4}(?:sob(?: o)?|mf|ssp|corrente|poupanca|policial|pasep|(?!de|em|n[ao]|ha)[a-z]{2})"
+    r"(?![a-z])){0,3}"
     rf"[\s.:/(-]{{0,6}}{NUMBER_SIGN}[:\s]{{0,3}}"
     r"(?P<number>(?:\+55 ?)?(?:\(0?\d\d\) ?)?\d(?:[./-]?\d| (?=\d{3})){2,30}(?:-?[a-z](?![a-z]))?)(?![,/]?\d)"
 )
-_STREETS = "rua r avenida av travessa alameda praca rodovia estrada largo viela beco quadra".split()
+_STREETS = words_of("rua r avenida av travessa alameda praca rodovia estrada largo viela beco quadra")
 _KEYWORDS = Keywords([*_PLACEHOLDER_OF, *_STREETS, "placa", "placas", "chassi"])
 _PROPER = r"(?:[A-Z][A-Za-z']{0,20}+(?:(?<![a-z]{4})\.(?= [A-Z]))?|\d{1,4}º?(?![\d.]))"
 _PROPER_NAME = rf"(?:d[aeo]s?\s)?{_PROPER}(?:\s{{1,2}}(?:d[aeo]s?\s{{1,2}})?(?!CEP){_PROPER}){{0,6}}"
+# What follows "Rua": its name, then a number, a flat and a neighbourhood, each if there is one.
 _ADDRESS = re.compile(
-    rf"\.?\s{{1,3}}{_PROPER_NAME}"
-    rf"(?:[\s,-]{{1,4}}(?:(?i:{NUMBER_SIGN})\d{{1,2}}\.?\d{{0,3}}(?:-?[A-Z]\b)?(?![\d-])|(?i:s/n\.?º?)))?"
+    rf"\.?\s{{1,3}}{_PROPER_NAME}(?:[\s,-]{{1,4}}(?:(?i:{NUMBER_SIGN})\d{{1,2}}\.?\d{{0,3}}(?:-?[A-Z]\b)?"
+    rf"(?![\d-])|(?i:s/n\.?º?)))?"
     r"(?:[\s,-]{1,4}(?i:apartamento|apto?|ap|bloco|bl|casa|sala|conjunto|conj|cj|lote|lt|quadra|qd|km)"
     rf"\.?\s{{1,2}}(?i:{NUMBER_SIGN})(?:\d[\d/]{{0,8}}[A-Z]?|[A-Z])\b){{0,4}}"
     rf"(?:[\s,-]{{1,4}}(?:no )?(?:[Bb]airro:?|BAIRRO:?|Jardim|Jd\.|Vila|Parque|Setor)\s{_PROPER_NAME})?"
@@ -54,7 +60,7 @@ _ADDRESS = re.compile(
 _VEHICLE = re.compile(
     rf"[\s:]{{1,3}}{NUMBER_SIGN}(?P<number>[a-z]{{3}}[ -]?\d[a-z\d]\d\d|(?=[a-z]{{0,9}}\d)[a-z\d]{{17}})\b"
 )
-_PLATE = re.compile(r"[0-9](?:(?<=\b[A-Z]{3}.)|(?<=\b[A-Z]{3}-.))[A-Z0-9][0-9]{2}\b")
+_PLATE = re.compile(r"AAA(?<![Aa-z0]AAA)-?0[A0]00\b")
 _NOT_PLATES = ("CPC", "CPP", "CLT", "CDC", "CCB", "NBR", "ISO", "CCT", "ACT", "CID", "LEI", "ADI")
 _DOMAIN = re.compile(r"@[\w-]{1,63}(?:\.[\w-]{1,63}){0,5}")
 _MAILBOX = re.compile(r"[\w.+-]{0,64}")
@@ -62,7 +68,7 @@ _MAILBOX = re.compile(r"[\w.+-]{0,64}")
 
 def identifiers(text: Repaired) -> list[Edit]:
     """Each identifier of `text` with its placeholder. They may overlap; the likelier reading comes first."""
-    return [*_emails(text), *_labelled(text), *_by_shape(text.plain), *_plates(text.plain)]
+    return [*_emails(text), *_labelled(text), *_by_shape(text), *_plates(text)]
 
 
 def _emails(text: Repaired) -> Iterator[Edit]:
@@ -73,7 +79,7 @@ def _emails(text: Repaired) -> Iterator[Edit]:
 
 
 def _labelled(text: Repaired) -> Iterator[Edit]:
-    for start, label in _KEYWORDS.find(text.words):
+    for start, label in text.hits(_KEYWORDS):
         end = start + len(label)
         if label in _PLACEHOLDER_OF:
             match = _LABELLED_NUMBER.match(text.lower, end)
@@ -95,13 +101,13 @@ def _is_address(text: Repaired, start: int, match: re.Match[str]) -> bool:
     return not shouted or any(map(str.isdecimal, match[0]))
 
 
-def _by_shape(plain: str) -> Iterator[Edit]:
-    for match in _LONG_NUMBER.finditer(plain):
-        number = match[0].rstrip("./-")
-        start, end = match.start(), match.start() + len(number)
-        if sum(map(str.isdecimal, number)) < _FEWEST_DIGITS or _MONEY.search(plain, max(start - 4, 0), start):
+def _by_shape(text: Repaired) -> Iterator[Edit]:
+    plain = text.plain
+    for match in _LONG_NUMBER.finditer(text.shape):
+        start, end = match.start(), match.start() + len(match[0].rstrip("./-"))
+        if match[0].count("0") < _FEWEST_DIGITS or _MONEY.search(plain, max(start - 4, 0), start):
             continue
-        shape = _SHAPE.fullmatch("".join(number.split()))
+        shape = _SHAPE.fullmatch("".join(plain[start:end].split()))
         placeholder = _PLACEHOLDERS[shape.lastindex - 1] if shape and shape.lastindex else "[NÚMERO]"
         area = _AREA_CODE.search(plain, max(start - 12, 0), start)
         if area and (placeholder == "[TELEFONE]" or "(" in area[0]):
@@ -110,8 +116,7 @@ def _by_shape(plain: str) -> Iterator[Edit]:
             yield start, end, placeholder
 
 
-def _plates(plain: str) -> Iterator[Edit]:
-    for match in _PLATE.finditer(plain):
-        start = match.start() - 3 - (plain[match.start() - 1] == "-")
-        if not plain.startswith(_NOT_PLATES, start):
-            yield start, match.end(), "[PLACA]"
+def _plates(text: Repaired) -> Iterator[Edit]:
+    for match in _PLATE.finditer(text.shape):
+        if not text.plain.startswith(_NOT_PLATES, match.start()):
+            yield *match.span(), "[PLACA]"

@@ -7,8 +7,9 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 from classifier.legal.folding import fold, views
+from classifier.legal.keywords import Hit, Keywords, scan
 from classifier.legal.rewriting import Edit, Rewritten
-from classifier.legal.vocabulary import word_starts
+from classifier.legal.vocabulary import word_bounds
 
 Found = TypeVar("Found")
 
@@ -20,20 +21,27 @@ _COMPOUND_HEAD = re.compile(
     r"|segunda|terca|quarta|quinta|sexta)$"
 )
 _COMPOUND_TAIL = re.compile(r"(?:se|lhes?|l[ao]s?|me|nos)\b")
-_SPACED_LETTERS = re.compile(r"(?<![A-Za-z0-9])[A-Z](?: {1,3}[A-Z](?![A-Za-z])){4,200}")
-_SHAPES = bytes(ord("A") if bytes([byte]).isupper() else byte for byte in range(256))
+_SPACED_LETTERS = re.compile(r"A (?<![Aa-z0]A ) {0,2}A(?![Aa-z])(?: {1,3}A(?![Aa-z])){3,200}")
+_UNFOLDED = re.compile(r"\?\?*")
 
 
 class Repaired(Rewritten):
-    """A text with its words made whole, and the three `views` of it to scan."""
+    """A text with its words made whole, and the four `views` of it to scan."""
 
     def __init__(self, source: str) -> None:
-        self.plain, self.lower, self.words = views(source)
+        self.plain, self.lower, self.words, self.shape = views(source)
         edits = [*_odd_characters(source, self.plain), *_broken_words(self.plain)]
-        super().__init__(source, [*edits, *_spaced_letters(source, self.plain)])
+        super().__init__(source, [*edits, *_spaced_letters(source, self.shape)])
         if self.text != source:
-            self.plain, self.lower, self.words = views(self.text)
+            self.plain, self.lower, self.words, self.shape = views(self.text)
         self._found: dict[object, Any] = {}
+        self._hits: dict[Keywords, list[Hit]] = {}
+
+    def hits(self, keywords: Keywords) -> list[Hit]:
+        """Where each of `keywords` occurs, in order."""
+        if keywords not in self._hits:
+            self._hits = scan(self.words)
+        return self._hits[keywords]
 
     def once(self, scanner: Callable[["Repaired"], Found]) -> Found:
         """What `scanner` finds in this text, computed at the first call. Callers must not change it."""
@@ -51,7 +59,7 @@ def repair(text: str) -> Repaired:
 
 def _odd_characters(text: str, plain: str) -> Iterator[Edit]:
     """Invisible characters, ligatures and loose accents, all of which the plain view shows as "?"."""
-    for match in _ODD.finditer(text) if "?" in plain else ():
+    for match in (odd for run in _UNFOLDED.finditer(plain) for odd in _ODD.finditer(text, *run.span())):
         start, odd = match.start(), match[0]
         if unicodedata.combining(odd) and start and text[start - 1].isascii():
             yield start - 1, start + 1, unicodedata.normalize("NFC", text[start - 1 : start + 1])[0]
@@ -70,15 +78,13 @@ def _broken_words(plain: str) -> Iterator[Edit]:
         yield start + bool(compound), end, ""
 
 
-def _spaced_letters(text: str, plain: str) -> Iterator[Edit]:
+def _spaced_letters(text: str, shape: str) -> Iterator[Edit]:
     """Closes up "D O S  F A T O S". Where all gaps are equal, known words show where to split."""
-    if b"A A A A A" not in plain.encode("latin-1").translate(_SHAPES).replace(b"  ", b" "):
-        return
-    for match in _SPACED_LETTERS.finditer(plain):
-        offsets = [match.start() + index for index, letter in enumerate(match[0]) if letter != " "]
+    for match in _SPACED_LETTERS.finditer(shape):
+        written = text[match.start() : match.end()]
         if "  " in match[0]:
-            starts = {n for n in range(1, len(offsets)) if offsets[n] - offsets[n - 1] > 2}
+            words = ["".join(word.split()) for word in re.split(r"\s{2,}", written)]
         else:
-            starts = word_starts(fold(match[0].replace(" ", "")))
-        letters = (" " * (n in starts) + text[offset] for n, offset in enumerate(offsets))
-        yield *match.span(), "".join(letters)
+            letters = written[::2]
+            words = [letters[start:end] for start, end in word_bounds(fold(letters))]
+        yield *match.span(), " ".join(words)

@@ -6,34 +6,37 @@ from enum import Enum, auto
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from classifier.legal.folding import words_of
 from classifier.legal.layout import Repaired
 from classifier.legal.tables import word_list
 from classifier.legal.vocabulary import is_known, is_listed, is_ordinary
 
 _GAP = r"(?: {1,3}\n? {0,3}|\n {0,3})"
-_RUN = re.compile(
-    rf"[A-Z](?<![A-Za-z0-9].)[A-Za-z']++(?:{_GAP}(?:(?:d[aeo]s?|[A-Z]\.){_GAP}|d')?[A-Z][A-Za-z']*+){{0,30}}"
+_RUN = re.compile(  # in the shape view, where "A" is any capital
+    rf"A(?<![Aa-z0].)[Aa-z']++(?:{_GAP}(?:(?:d[aeo]s?|A\.){_GAP}|d'){{0,2}}A[Aa-z']*+){{0,30}}"
 )
-_WORD = re.compile(r"[A-Za-z']+")
+_WORD = re.compile(r"[a-z]+")
 _PARTICLES = frozenset(["da", "das", "de", "do", "dos", "d"])
 _SAINTS = frozenset(["sao", "santo", "santa", "lei"])
-_SHIELDS = _SAINTS | frozenset(
-    "comarca cidade municipio estado foro prefeitura banco hospital universidade fundacao instituto".split()
-)
+_PLACES = words_of("comarca cidade municipio estado foro regional")
+_BODIES = words_of("prefeitura banco hospital universidade fundacao instituto")
+_SHIELDS = _SAINTS.union(_PLACES, _BODIES)
 _NAME_ENDING = re.compile(
-    r"(?:[st]on|ild[aeo]|[ai]ldo|[ei]ne|ete|eide|[ae]ny|[el]y|ski|sky|[ioa]ni|ini|tti|tto|lli|cci|zzi|berg|mann)$"
+    r"(?:[st]on|ild[aeo]|[ai]ldo|[ei]ne|eide|[ae]ny|[el]y|ski|sky|[ioa]ni|ini|tti|tto|lli|cci|zzi|berg"
+    r"|mann|[ieo]mar)$"
 )
 _CUE_BEFORE = re.compile(
-    r"\b(?:(?:sra?|srta|dra?)[.º(a)]{0,4}|senhora?|doutora?|dona|menor(?:es)?|testemunhas?|vitimas?|filh[ao]s?(?: de)?"
-    r"|genitora?|mae|pai|espos[ao]|companheir[ao]|falecid[ao]|espolio de|denunciad[ao]|acusad[ao]|crianca|de nome|nome:"
-    r"|chamad[ao]|vulgo|representad[ao] por|prepost[ao]|gerente|supervisora?|colega|ministr[ao]|min\.|desembargadora?|des\.)[\s,:\"]{1,4}$"
+    r"\b(?:(?:sra?|srta|dra?)[.º(a)]{0,4}|senhora?|doutora?|dona|menor(?:es)?|testemunhas?|vitimas?"
+    r"|filh[ao]s?(?: de)?|genitora?|mae|pai|espos[ao]|companheir[ao]|falecid[ao]|espolio de|denunciad[ao]"
+    r"|acusad[ao]|crianca|de nome|nome:|chamad[ao]|vulgo|representad[ao] por|prepost[ao]|gerente|supervisora?"
+    r"|colega|ministr[ao]|min\.|desembargadora?|des\.)[\s,:\"]{1,4}$"
 )
 _PARTY_BEFORE = re.compile(
     r"\b(?:em (?:face|desfavor) de|contra|(?:proposta|movida|ajuizada) por|autora?|reu?)[\s:]{1,6}$"
 )
 _PERSON_AFTER = re.compile(
-    r"[\s,(-]{1,6}(?:brasileir[ao]\b|nacionalidade|estrangeir[ao],|solteir|casad[ao]|divorciad|viuv[ao]|nascid"
-    r"|menor (?:im)?pubere|portadora? d|(?:inscrit[ao] no )?cpf|rg\b|(?:advogad[ao][\s,-]{1,4})?oab)"
+    r"[\s,(-]{1,6}(?:brasileir[ao]\b|nacionalidade|estrangeir[ao],|solteir|casad[ao]|divorciad|viuv[ao]"
+    r"|nascid|menor (?:im)?pubere|portadora? d|(?:inscrit[ao] no )?cpf|rg\b|(?:advogad[ao][\s,-]{1,4})?oab)"
 )
 _PARTY_AFTER = re.compile(
     r"[\s,(]{1,6}(?:(?:ja |devidamente )?qualificad|ajuiz|propos|moveu?\b|promove|impetr)"
@@ -41,6 +44,7 @@ _PARTY_AFTER = re.compile(
 _COMPANY_AFTER = re.compile(
     r"[\s,-]{1,4}(?:ltda|s[./ ]?a\b|eireli|epp\b|pessoa juridica|(?:inscrit[ao] no )?cnpj)"
 )
+_LAST_SURNAME = re.compile(r" (?:d[aeo]s? )?[A-Z][a-z]+")  # an ordinary word in "Ana Lima da Hora"
 _SHORTEST_NAME = 3
 
 
@@ -60,27 +64,21 @@ class _Candidate(NamedTuple):
     words: tuple[str, ...]
     certain: bool
     likely: bool
-    """Several rare words, which are a person unless a sign of a company follows."""
+    """Rare or name-like words, which are a person unless a sign of a company follows."""
     shielded: bool
     """Names a place, a law or a body: São Paulo, Lei Maria da Penha, Banco Safra."""
 
 
 def people(text: Repaired) -> list[tuple[int, int]]:
-    """The spans of people's names. A word of a name is also found where it comes back alone."""
+    """The spans of people's names. A word of a name is also found where it comes back without the rest."""
     found: list[tuple[int, int]] = []
-    doubtful: list[tuple[int, _Candidate]] = []
-    seen: set[str] = set()
-    for run in _RUN.finditer(text.plain):
-        candidates = _candidates(run[0])
-        if not candidates and " " not in run[0]:
+    doubtful: list[tuple[int, int, tuple[str, ...], bool]] = []
+    for offset, run_end in map(re.Match.span, _RUN.finditer(text.shape)):
+        run = text.plain[offset:run_end]
+        if not (candidates := _candidates(run)):
             continue
-        offset = run.start()
-        if (
-            _PERSON_AFTER.match(text.lower, run.end())
-            and (start := _qualified(run[0], candidates)) is not None
-        ):
-            found.append((offset + start, run.end()))
-            seen.update(_telling(run[0][start:].lower().split()))
+        if _PERSON_AFTER.match(text.lower, run_end) and (start := _qualified(run, candidates)) is not None:
+            found.append((offset + start, run_end))
             candidates = tuple(candidate for candidate in candidates if candidate.end <= start)
         for candidate in candidates:
             start, end = offset + candidate.start, offset + candidate.end
@@ -88,19 +86,13 @@ def people(text: Repaired) -> list[tuple[int, int]]:
                 continue
             if candidate.certain or _is_person_here(text.lower, start, end, candidate):
                 found.append((start, end))
-                seen.update(_telling(list(candidate.words)))
             else:
-                doubtful.append((offset, candidate))
-    found += [
-        (at + again.start, at + again.end) for at, again in doubtful if not seen.isdisjoint(again.words)
-    ]
-    return found
-
-
-def _telling(words: list[str]) -> list[str]:
-    """The words of a name that would give the person away alone: not the "Campos" of "Rosa Campos"."""
-    first = [word for word in words[:1] if _sort(word) is not _Sort.ORDINARY]
-    return first + [word for word in words[1:] if _sort(word) is _Sort.UNKNOWN]
+                doubtful.append((start, end, candidate.words, end - start == len(run)))
+    seen = {word for start, end in found for word in text.words[start:end].split()}
+    # Beside other capitalised words only a rare one counts: "DANOS MORAIS" is not about Ana Morais.
+    rare = {word for word in seen if _sort(word) is _Sort.UNKNOWN}
+    again = [(a, b) for a, b, words, alone in doubtful if not (seen if alone else rare).isdisjoint(words)]
+    return found + again
 
 
 def _qualified(run: str, candidates: tuple[_Candidate, ...]) -> int | None:
@@ -116,7 +108,7 @@ def _is_person_here(lower: str, start: int, end: int, candidate: _Candidate) -> 
     before = max(start - 24, 0)
     if _CUE_BEFORE.search(lower, before, start):
         return True
-    if len(candidate.words) == 1 or _COMPANY_AFTER.match(lower, end):
+    if not (candidate.likely or len(candidate.words) > 1) or _COMPANY_AFTER.match(lower, end):
         return False
     return candidate.likely or bool(
         _PARTY_AFTER.match(lower, end) or _PARTY_BEFORE.search(lower, before, start)
@@ -136,8 +128,6 @@ def _groups(run: str) -> Iterator[tuple[list[re.Match[str]], bool]]:
         if word[0] in _PARTICLES or (len(word[0]) == 1 and run.startswith(".", word.end())):
             continue
         sort = _sort(word[0])
-        if sort is _Sort.LIKELY_ORDINARY:  # but after a name it is more likely a rare surname
-            sort = _Sort.UNKNOWN if any(_sort(other[0]) is _Sort.NAME for other in group) else _Sort.ORDINARY
         # A name at the head of a line is not the end of the "COMARCA DE SANTOS" on the line before.
         new_line = "\n" in run[previous_end : word.start()] and (group or shield not in _SAINTS)
         if sort is _Sort.ORDINARY or (new_line and shield and shield != "lei"):
@@ -156,12 +146,16 @@ def _judge(run: str, group: list[re.Match[str]], shielded: bool) -> _Candidate:
     words = tuple(word[0] for word in group)
     sorts = [_sort(word) for word in words]
     certain = _Sort.NAME in sorts
-    likely = len(words) > 1 and (
-        sorts[-1] is _Sort.ALSO_ORDINARY
-        or not run[start:end].isupper()
-        or end - start == len(run)
-        or any(_NAME_ENDING.search(word) for word in words)
+    rare = [word for word, sort in zip(words, sorts, strict=True) if sort is not _Sort.LIKELY_ORDINARY]
+    stands_out = not run[start:end].isupper() or end - start == len(run)
+    likely = (
+        (len(rare) > 1 and stands_out)
+        or (len(words) > 1 and sorts[0] is _Sort.UNKNOWN and not run[start:end].isupper())
+        or (len(rare) > 1 and sorts[-1] is _Sort.ALSO_ORDINARY)
+        or any(_NAME_ENDING.search(word) for word in words if _sort(word) is not _Sort.ALSO_ORDINARY)
     )
+    if certain and _LAST_SURNAME.fullmatch(run, end):
+        end = len(run)
     return _Candidate(start, end, words, certain, likely, shielded)
 
 

@@ -6,7 +6,8 @@ from functools import cache
 from itertools import groupby
 
 from classifier.legal.case_law import precedents
-from classifier.legal.folding import Keywords, fold
+from classifier.legal.folding import fold
+from classifier.legal.keywords import Keywords
 from classifier.legal.layout import Repaired, repair
 from classifier.legal.rewriting import Edit, Rewritten, without_overlaps
 from classifier.legal.statutes import mentions
@@ -68,7 +69,7 @@ def phrase_edits(text: Repaired) -> list[Edit]:
         words = ", ".join(found.display for found in listed).replace(",", " ,").split()
         spelt_out = " ".join(expansions().get(word.lower(), (word,))[0] for word in words)
         edits.append((start, end, spelt_out.replace(" ,", ",")))
-    for start, keyword in _IDIOM_WORDS.find(text.words):
+    for start, keyword in text.hits(_IDIOM_WORDS):
         pattern, full = _IDIOMS[keyword]
         if match := pattern.match(text.lower, start):
             edits.append((*match.span(), full))

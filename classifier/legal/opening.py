@@ -3,84 +3,60 @@
 import re
 from typing import NamedTuple
 
-from classifier.legal.folding import Keywords
+from classifier.legal.addressee import addressee, implied_branch
+from classifier.legal.folding import words_of
+from classifier.legal.keywords import Keywords
 from classifier.legal.layout import Repaired
 from classifier.legal.parts import Kind, Span
 from classifier.taxonomy.tree import Branch
 
-_ADDRESSEE_WITHIN = 2_000
 _TITLE_WITHIN = 10_000
 _LONGEST_TITLE = 400
 _FIRST_SENTENCE = 300
+_A_FEW_WORDS = 80
+_FAR = 4_000
+_LONGEST_ADDRESS = 600
 _UNCONVINCING = 2
 _LONGEST_QUALIFICATION = 2_500
 
-_SALUTATIONS = Keywords(
-    [
-        "excelentissim*",
-        "exm*",
-        "ilustrissim*",
-        "meritissim*",
-        "egregi*",
-        "dout*",
-        "mm",
-        "ao",
-        "a",
-        "juizo",
-        "senhor",
-    ]
-)
-_SALUTATION = re.compile(
-    r"(?:excelentissim|exm[oa.º]|ilustrissim|meritissim)[^,]{0,100}?\b(?:jui[zs]|desembargador|ministr|presidente)"
-    r"|(?P<weak>(?:(?:ao?|mm|dout[ao]r?|egregi[ao]|senhor|meritissimo|respeitavel|r|d|\d{1,3}º?|º)[\s.]{1,12}){0,4}"
-    r"(?:juizo|juiza?\b|juizado|vara\b|tribunal|uma das varas))"
-)
 _LINE_START = re.compile(r"(?:^|\n)[\s#>\d:]{0,12}$")
-_ADDRESSEE_END = re.compile(r"\n|,|\s(?:processo|autos|ip) n")
-_CONTINUED_ADDRESSEE = re.compile(
-    r"\s{1,6}(?:d[aeo]s?\s|jui[zs]|[\d\s.º]{0,8}vara|comarca|civel|federal|trabalho|estado|(?:sub)?secao|foro|especial)"
-)
-_UNFINISHED = re.compile(r"\b(?:d[aeo]s?|vara)\s{0,6}$")
 _DANGLING = re.compile(r"(?:\b(?:d[aeo]s?|e|com|por|c/c|c\.c\.?|cumulad[ao]|em|para|ao?)|[,-])\s{0,8}$")
-_BRANCHES = {
-    None: re.compile(r"\b(?:eleitoral|militar|supremo tribunal|superior tribunal)\b"),
-    Branch.LABOUR: re.compile(
-        r"(?<!acidentes do )(?<!acidente do )(?<!acidentes de )(?<!acidente de )trabalh|\btrt\b"
-    ),
-    Branch.FEDERAL: re.compile(r"(?<!distrito )federa(?:l|is)|secao judiciaria|\b(?:jef|trf)\b"),
-    Branch.STATE: re.compile(
-        r"direito|comarca|civel|criminal|familia|fazenda|foro|tribunal de justica|juizado"
-    ),
-}
-_STATE_JUDGE = re.compile(r"jui[zs]\S{0,5} de direito")
-
-_TITLE_WORDS = (
+_TITLE_WORDS = words_of(
     "acao reclamacao reclamatoria mandado embargos execucao cumprimento denuncia queixa habeas inventario"
-    " arrolamento alvara divorcio pedido requerimento representacao tutela medida medidas agravo apelacao recurso"
-    " impugnacao incidente excecao liquidacao habilitacao notificacao interpelacao producao homologacao dissidio"
-    " inquerito consignacao usucapiao interdicao recuperacao revisao oposicao demanda"
-).split()
-_VERBS = (
-    "propor propoe propoem propos propuseram ajuiz* impetr* opor opoe opos opuseram interp* mov* promov* ingress*"
-    " aforou aforaram intent* oferec* apresentar requerer formular trata cuida versam"
-).split()
+    " arrolamento alvara divorcio pedido requerimento representacao tutela medida medidas agravo apelacao"
+    " recurso impugnacao incidente excecao liquidacao habilitacao notificacao interpelacao producao"
+    " homologacao dissidio inquerito consignacao usucapiao interdicao recuperacao revisao oposicao demanda"
+)
+_VERBS = frozenset(
+    words_of("propor propoe propoem propos propuseram opor opoe opos opuseram aforou aforaram apresentar")
+    + words_of("requerer formular formulou trata cuida versam")
+    + [f"{stem}*" for stem in words_of("ajuiz impetr interp mov promov ingress intent oferec")]
+)
 _CUES = Keywords([*_TITLE_WORDS, *_VERBS])
+# A verb of filing and the small words after it: "propor, perante este Juízo, a presente:".
 _FILING = re.compile(
-    r"(?:propo[res]m?|propuseram|ajuiz(?:ar?|am|ou|aram)|impetr(?:ar?|ou|aram)|opo[res]|opuseram|interp(?:o[res]|useram)"
-    r"|(?:pro)?mov(?:e[rmu]?|eram)|ingress(?:ar?|ou|aram)|afor(?:ou|aram)|intent(?:ar?|ou)|oferece[ru]?|apresentar"
-    r"|requerer|formular|(?P<summary>(?:trata|cuida)[\s-]{1,3}se|versam os autos))\b"
-    r"(?:[\s,:#>\"]{1,40}+(?:[ao]s?|com|de|sobre|uma?|est[ae]|presentes?|seguinte|competente|em juizo|respeitosamente"
-    r"|(?:perante|a) (?:v\. ?exa?\.?|vossa excelencia|este juizo))(?![a-z])){0,5}[\s,:#>\"?\d]{1,60}+"
+    r"(?:propo[res]m?|propuseram|ajuiz(?:ar?|am|ou|aram)|impetr(?:ar?|ou|aram)|opo[res]|opuseram"
+    r"|interp(?:o[res]|useram)|(?:pro)?mov(?:e[rmu]?|eram)|ingress(?:ar?|ou|aram)|afor(?:ou|aram)"
+    r"|intent(?:ar?|ou)|oferece[ru]?|apresentar|requerer|formul(?:ar|ou)|(?:trata|cuida)[\s-]{1,3}se"
+    r"|versam os autos)\b(?:[\s,:#>\"]{1,40}+(?:[ao]s?|com|de|sobre|uma?|est[ae]|presentes?|seguinte"
+    r"|competente|em juizo|respeitosamente|(?:perante|a) (?:v\. ?exa?\.?|vossa excelencia|este juizo))"
+    r"(?![a-z])){0,5}[\s,:#>\"?\d]{1,60}+"
 )
 _AGAINST = (
-    r"(?:em\s{1,3}(?:face|desfavor|relacao)|contra(?!\s(?:credores|a (?:honra|fazenda)))|face\s(?:a|ao|de))\b"
+    r"(?:em\s{1,3}(?:face|desfavor|relacao)|(?<!crime )(?<!crimes )contra"
+    r"(?!\s(?:credores|a mulher|a fazenda publica\s*\n|devedor))|face\s(?:a|ao|de))\b"
+)
+_TELLS = (  # the stems of the verbs with which a summary turns from the parties to their story
+    "(?:aleg|aduz|sustent|narr|afirm|argument|argu|objetiv|vis|pretend|pleite|relat|inform|diz|expon|busc|ped"
+    "|requer|postul|assever|almej|discut)"
 )
 _TITLE_END = re.compile(
-    rf"\b(?:{_AGAINST}|(?:proposta|movida|ajuizada|promovida|intentada|opost[ao]s?|impetrado)\s(?:por|pel|contra|em)"
-    r"|[a-z]{3,12}(?<!com)[ae]ndo\b(?<!adendo)|pel[ao]s\s(?:fatos|motivos|razoes|fundamentos|seguintes)|que\b"
-    r"|(?:n[ao]|pel[ao]|d[ao]) qual|com\s(?:fulcro|fundamento|base|arrimo|esteio|amparo)|nos termos|sob [ao] (?:aleg|arg|fund)"
-    r"|em (?:razao|virtude|favor)|porque|onde|entre as partes)"
-    r"|(?<!\bc)(?<!\bcc)(?<!\bart)(?<!\bn)\.(?!\w)|[;:]|,(?!\s{1,3}(?:cumul|c[./]{0,1}c\b|com\s|combinad|bem como|e\s))|\n"
+    rf"\b(?:{_AGAINST}|(?:proposta|movida|ajuizada|promovida|intentada|opost[ao]s?|impetrado)\s(?:por|pel"
+    rf"|contra|em)|{_TELLS}[aei]ndo\b"
+    r"|pel[ao]s\s(?:fatos|motivos|razoes|fundamentos|seguintes)|que\b|(?:n[ao]|pel[ao]|d[ao]) qual"
+    r"|com\s(?:fulcro|fundamento|base|arrimo|esteio|amparo)|nos termos|sob [ao] (?:aleg|arg|fund)"
+    r"|em (?:razao|virtude|favor)|porque|onde|entre as partes)|(?<!\bc)(?<!\bcc)(?<!\bart)(?<!\bn)\.(?!\w)"
+    r"|[;:]|,(?!\s{1,3}(?:cumul|c[./]{0,1}c\b|com\s|combinad|bem como|e\s))|\n"
 )
 _CONTINUED_TITLE = re.compile(
     r"[\s#]{1,12}+(?:\(|c[./]{0,1}c\b|com\s|cumulad|combinad|e\s|d[aeo]\s(?!fatos)|por\s)"
@@ -97,10 +73,11 @@ _QUALIFICATION = re.compile(
     r"brasileir[ao]s?,|\bcpf\b|\bcnpj\b|pessoa juridica|qualifica|\bvem\b|nacionalidade"
 )
 _QUALIFICATION_END = re.compile(
-    r"\b(?P<formula>(?:pel[ao]s|ante [ao]s|com base n[ao]s|diante d[ao]s|consoante [ao]s|conforme [ao]s)\s{1,3}(?:[a-z]{5,12}\s{1,3})?"
-    r"(?:fatos|motivos|razoes|fundamentos|substratos)[^.:]{0,140}[.:]?)"
-    r"|\b(?:aleg|aduz|sustent|narr|afirm|argument|arguin|objetiv|vis|pretend|pleite|relat|inform|dizen|diz|expon|busc)"
-    r"(?:ando|indo|endo|do|a|am|ou|aram|iu|em|)\b|\bem (?:sintese|suma|resumo)|\b(?:n[ao]|pel[ao]) qual|\bporque"
+    r"\b(?P<formula>(?:pel[ao]s|ante [ao]s|com base n[ao]s|diante d[ao]s|consoante [ao]s"
+    r"|conforme [ao]s)\s{1,3}(?:[a-z]{5,12}\s{1,3})?(?:fatos|motivos|razoes|fundamentos"
+    r"|substratos)[^.:]{0,140}[.:]?)"
+    rf"|\b{_TELLS}(?:[aei]ndo|am?|ou|aram|iu|em|)\b"
+    r"|\bem (?:sintese|suma|resumo)|\b(?:n[ao]|pel[ao]) qual|\bporque"
 )
 _PARAGRAPH_END = re.compile(r"\.(?<!\bs\.a\.)\s{0,4}\n|\.(?<=[a-z]{4}\.) ")
 
@@ -122,65 +99,25 @@ class Opening(NamedTuple):
 
 def opening(text: Repaired) -> Opening:
     """Read the opening of a petition, or the first sentence of a judge's summary of one."""
-    addressee = _addressee(text)
-    after = addressee.end if addressee else 0
+    court = addressee(text)
+    after = court.end if court else 0
     action = _action(text, after)
-    if action and addressee and action.start < addressee.end:
-        addressee = addressee._replace(end=action.start)
-    branch = _branch(" ".join(text.lower[addressee.start : addressee.end].split())) if addressee else None
+    if action and court and action.start < court.end:
+        court = court._replace(end=action.start) if court.start < action.start else None
+    branch = implied_branch(text, court) if court else None
     if not action:
-        return Opening(addressee, branch, None, _untitled_parties(text, after) if addressee else None, None)
+        return Opening(court, branch, None, _untitled_parties(text, after) if court else None, None)
     words = " ".join(text.words[action.start : action.end].split())
     title = None if not words or _NO_TITLE.fullmatch(words) else action
-    return Opening(
-        addressee, branch, title, _claimants(text, after, action.start), _defendants(text, action.end)
-    )
-
-
-def _addressee(text: Repaired) -> Span | None:
-    lower = text.lower
-    for start, keyword in _SALUTATIONS.find(text.words[:_ADDRESSEE_WITHIN]):
-        if not keyword.endswith("*") and not text.plain[start].isupper():
-            continue
-        match = _SALUTATION.match(lower, start)
-        if match and (not match["weak"] or _heads_a_line(text, start)):
-            return Span(start, _addressee_end(text, match.end()), Kind.ADDRESSEE)
-    return None
-
-
-def _heads_a_line(text: Repaired, start: int) -> bool:
-    """ "Ao Juízo…" is an addressee at the head of a line; "A vara…" or "Juiz…" also has to be in capitals."""
-    emphatic = text.lower.startswith("ao ", start) or not re.search(
-        r"\b[a-z]{4}", text.plain[start : start + 40]
-    )
-    return emphatic and bool(_LINE_START.search(text.lower[max(start - 12, 0) : start]))
-
-
-def _addressee_end(text: Repaired, position: int) -> int:
-    lower, limit = text.lower, min(position + 220, len(text.lower))
-    while stop := _ADDRESSEE_END.search(lower, position, limit):
-        end, position = stop.span()
-        in_a_list = stop[0] == "," and re.match(
-            r"\s(?:orfaos|sucessoes|infancia|estado|registros)", lower[position : position + 12]
-        )
-        wraps = stop[0] == "\n" and (
-            _CONTINUED_ADDRESSEE.match(lower, end) or _UNFINISHED.search(lower, end - 10, end)
-        )
-        if not (in_a_list or wraps):
-            return end
-    return limit
-
-
-def _branch(addressee: str) -> Branch | None:
-    branch = next((branch for branch, sign in _BRANCHES.items() if sign.search(addressee)), None)
-    by_delegation = branch is Branch.FEDERAL and _STATE_JUDGE.search(addressee) and "comarca" in addressee
-    return Branch.STATE if by_delegation else branch
+    return Opening(court, branch, title, _claimants(text, after, action.start), _defendants(text, action.end))
 
 
 def _action(text: Repaired, after: int) -> Span | None:
     """The likeliest naming of the action. It is empty in "ajuizou em face de…" with no title to follow."""
     best, best_score, announced = None, _UNCONVINCING, -_LONGEST_QUALIFICATION
-    for start, keyword in _CUES.find(text.words[:_TITLE_WITHIN]):
+    for start, keyword in text.hits(_CUES):
+        if start > _TITLE_WITHIN:
+            break
         is_verb = keyword in _VERBS
         if is_verb:
             filing = _FILING.match(text.lower, start)
@@ -195,9 +132,8 @@ def _action(text: Repaired, after: int) -> Span | None:
         if not follows_verb and text.plain[start].islower() and start > _FIRST_SENTENCE:
             continue
         title = Span(start, _title_end(text, start), Kind.TITLE)
-        score = (
-            _score(text, title) + 3 * follows_verb + (keyword == "acao") - is_verb - (start > after + 4_000)
-        )
+        near_verb = 3 if follows_verb else start - announced < _A_FEW_WORDS
+        score = _score(text, title) + near_verb + (keyword == "acao") - is_verb - (start > after + _FAR)
         if title.start == title.end:
             score = _UNCONVINCING + 1
         if score > best_score:
@@ -267,11 +203,17 @@ def _defendants(text: Repaired, start: int) -> Span | None:
         return None
     limit = start + _LONGEST_QUALIFICATION
     stop = _QUALIFICATION_END.search(lower, start, limit)
-    if stop and stop["formula"]:
+    if stop and stop["formula"] and _ends_a_qualification(lower, start, stop.start()):
         return Span(start, stop.end(), Kind.PARTIES)
     paragraph = _PARAGRAPH_END.search(lower, start + 12, stop.start() if stop else limit)
     end = paragraph.start() + 1 if paragraph else stop.start() if stop else min(start + 200, len(lower))
     return Span(start, end, Kind.PARTIES)
+
+
+def _ends_a_qualification(lower: str, start: int, formula: int) -> bool:
+    """Far from the title, "pelos fatos" may instead be part of the story."""
+    recent = formula - _LONGEST_ADDRESS
+    return recent < start or bool(_QUALIFICATION.search(lower, recent, formula))
 
 
 def _untitled_parties(text: Repaired, after: int) -> Span | None:

@@ -2,7 +2,7 @@
 
 import re
 
-from classifier.legal.folding import Keywords
+from classifier.legal.keywords import Keywords
 from classifier.legal.layout import Repaired
 from classifier.legal.parts import Kind, Span
 
@@ -10,15 +10,19 @@ _SIGNS = Keywords(
     ["rel", "relator", "relatora", "dje", "dj", "dejt", "julgado em", "data de julgamento", "ementa"]
 )
 _SOURCE = re.compile(
-    r"\(\s?(?:tj|trf|trt|tst|st[jf]|tnu|a?resp|re\b|ag|ap|ac|recurso|ai|rr|ro|hc|edcl|processo|emb)|\b(?:tj|trf|trt|tst|stj)"
+    r"\(\s?(?:tj|trf|trt|tst|st[jf]|tnu|a?resp|re\b|ag|ap|ac|recurso|ai|rr|ro|hc|edcl|processo|emb)|\b"
+    r"(?:tj|trf|trt|tst|stj)"
 )
 _SOURCE_END = re.compile(r"\)(?![:,]|\s{0,2}[a-z:,])\.?|\n\s{0,4}\n|\.\s{0,3}\n")
+# A colon before a quotation mark, a new line or capitals: "Assim decidem os tribunais:".
 _INTRODUCTION = re.compile(
     r""":(?<!Ementa:)(?<!EMENTA:)(?:[\s>]{0,12}"|\s{0,4}\n[\s>\d:]{0,20}[A-Z(\[]|\s{1,3}[A-Z]{4})"""
 )
+# "APELAÇÃO CÍVEL. TELEFONIA MÓVEL. …"
 _HEADNOTE = re.compile(r"[A-Z](?<![A-Za-z].)[A-Z ,/\n]{6,80}+(?:\.|-)\s{1,2}[A-Z]{3,20}+[A-Z \n.,-]{12}")
 _PARAGRAPH_END = re.compile(r'\n\s{0,4}\n|[.")]\s{0,3}\n')
 _LONGEST_QUOTATION = 4_000
+_HEADNOTE_WITHIN = 200
 _LONGEST_SOURCE = 300
 
 
@@ -27,7 +31,7 @@ def quotations(text: Repaired, body: int, headings: list[Span]) -> list[Span]:
     barriers = [heading.end for heading in reversed(headings) if text.lower[heading.start] == "d"]
     found: list[Span] = []
     floor = body
-    for at, sign in _SIGNS.find(text.words):
+    for at, sign in text.hits(_SIGNS):
         while barriers and barriers[-1] <= at:
             floor = max(floor, barriers.pop())
         if at < floor:
@@ -62,10 +66,11 @@ def _up_to_source(text: Repaired, floor: int, at: int) -> tuple[int, int] | None
 def _quotation_start(plain: str, floor: int, source: int) -> int:
     """After the colon that introduces it, or at its headnote in capitals, or at its quotation mark."""
     colons = [colon.start() + 1 for colon in _INTRODUCTION.finditer(plain, floor, max(source - 40, floor))]
-    headnote = _HEADNOTE.search(plain, floor, source)
-    if headnote:
-        just_before = [colon for colon in colons if 0 <= headnote.start() - colon < 200]
-        return just_before[-1] if just_before else headnote.start()
+    for colon in reversed(colons):
+        if _HEADNOTE.search(plain, colon, min(colon + _HEADNOTE_WITHIN, source)):
+            return colon
+    if headnote := _HEADNOTE.search(plain, floor, source):
+        return headnote.start()
     if colons:
         return colons[-1]
     closing = plain.rfind('"', max(source - 12, floor), source)

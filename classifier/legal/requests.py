@@ -2,12 +2,16 @@
 
 import re
 
-from classifier.legal.folding import Keywords
+from classifier.legal.keywords import Keywords
 from classifier.legal.layout import Repaired
 from classifier.legal.parts import Kind, Span
 
 _TURNS = ("exposto", "isto posto", "isso posto", "posto isso", "posto isto", "ex positis", "diante disso")
-_ASKING = ("requer*", "pede", "pedem", "pediu", "pediram", "pleite*", "pugn*", "postul*")
+_ASKING = (
+    *("requer", "requerem", "requereu", "requereram", "requerendo", "pede", "pedem", "pediu", "pediram"),
+    *("pleiteia", "pleiteiam", "pleiteou", "pleitearam", "pugna", "pugnam", "pugnou", "pugnaram"),
+    *("postula", "postulam", "postulou", "postularam"),
+)
 _CLOSINGS = ("nestes termos", "nesses termos", "termos em que", "deferimento")
 _STOCK = (
     *(
@@ -24,9 +28,6 @@ _STOCK = (
 )
 _CUES = Keywords([*_TURNS, *_ASKING, *_CLOSINGS, *_STOCK])
 _THEN_ASKS = re.compile(r"[^.]{0,200}?\b(?:requer|pede|pleite|postul|pugn|denuncio|reclama\b)")
-_ASKS = re.compile(
-    r"(?:requer(?:e[mu]|eram|endo)?|ped(?:em?|iu|iram)|pleite(?:iam?|ou|aram)|(?:pugn|postul)(?:am?|ou|aram))\b"
-)
 _CLOSES = re.compile(
     r"(?:nes[ts]es termos|termos em que)[\s,.]{1,8}(?:p\b|pede|espera|aguarda|requer def|e\.)|deferimento"
 )
@@ -35,8 +36,9 @@ _SENTENCE_END = re.compile(
     r"[.;](?<!\bart\.)(?<!\barts\.)(?<!\b[a-z]\.)(?<!\bexa\.)(?<!\bfls\.)(?=\s|$)|:\s{0,3}\n|\n\s{0,3}\n"
 )
 _SUBSTANCE = re.compile(
-    r"indeniza|\bdanos?\b|declara(?:r|d[ao]|cao d[ae] (?!hipo|pobr))|restitui|devolu|rescis|despejo|aliment|beneficio d[eo] (?!just|grat)"
-    r"|contratuais|arbitr|\bdebito|\bdivida|alugue|verbas|reintegra|revis|nulidade|aposentad|procedente|incurso"
+    r"indeniza|\bdanos?\b|declara(?:r|d[ao]|cao d[ae] (?!hipo|pobr))|restitui|devolu|rescis|despejo|aliment"
+    r"|beneficio d[eo] (?!just|grat)|contratuais|arbitr|\bdebito|\bdivida|alugue|verbas|reintegra|revis"
+    r"|nulidade|aposentad|procedente|incurso"
 )
 _LONGEST_SENTENCE = 600
 
@@ -44,7 +46,7 @@ _LONGEST_SENTENCE = 600
 def requests(text: Repaired, body: int, sections: list[Span]) -> list[Span]:
     """Spans to lay over `sections`, in this order: unheaded requests, stock clauses, and the closing."""
     lower = text.lower
-    cues = [(at, cue) for at, cue in _CUES.find(text.words) if at >= body]
+    cues = [(at, cue) for at, cue in text.hits(_CUES) if at >= body]
     asked = [section for section in sections if section.kind is Kind.REQUESTS]
     found = [] if asked else _unheaded(text, body, cues)
     pending = (asked or found)[::-1]
@@ -71,7 +73,7 @@ def _unheaded(text: Repaired, body: int, cues: list[tuple[int, str]]) -> list[Sp
             return [Span(max(_sentence(lower, body, at)[0], at - 30), len(lower), Kind.REQUESTS)]
     found: list[Span] = []
     for at, cue in cues:
-        if cue in _ASKING and not (found and at < found[-1].end) and _ASKS.match(lower, at):
+        if cue in _ASKING and not (found and at < found[-1].end):
             start, end = _sentence(lower, body, at)
             if at - start < 40:
                 opens_a_list = ":" in lower[at : min(end, at + 60)] and at > len(lower) / 2
@@ -90,7 +92,7 @@ def _sentence(lower: str, body: int, at: int) -> tuple[int, int]:
 def _stock_clause(lower: str, body: int, at: int) -> Span:
     """The sentence around a stock request; only the phrase itself where the sentence also asks for more."""
     start, end = _sentence(lower, body, at)
-    if _SUBSTANCE.search(lower, start, at):
+    if lower.startswith("\nvalor", at - 1) or _SUBSTANCE.search(lower, start, at):
         start = at
     if substance := _SUBSTANCE.search(lower, at, end):
         comma = lower.find(",", at, substance.start())

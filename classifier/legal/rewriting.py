@@ -23,7 +23,8 @@ class Rewritten:
     def __init__(self, source: str, edits: Iterable[Edit]) -> None:
         self._edits = without_overlaps(edits)
         self._starts: list[int] = []
-        pieces, done, growth = [], 0, 0
+        pieces: list[str] = []
+        done, growth = 0, 0
         for start, end, replacement in self._edits:
             pieces += (source[done:start], replacement)
             self._starts.append(start + growth)

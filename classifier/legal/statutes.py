@@ -5,7 +5,8 @@ from collections import defaultdict
 from functools import cache
 from typing import NamedTuple
 
-from classifier.legal.folding import Keywords, words_of
+from classifier.legal.folding import words_of
+from classifier.legal.keywords import Keywords
 from classifier.legal.layout import Repaired
 from classifier.legal.tables import table
 
@@ -34,10 +35,11 @@ _KIND_WORDS = (
     "l",
     "d",
 )
+# "nº 8.078/90", "2.200-2/2001", "13.819 de 2019", "8.078, de 11 de setembro de 1990", "8.078, de 11.9.90"
 _NUMBER = (
     rf"{NUMBER_SIGN}(?P<number>\d{{1,3}}\.\d{{3}}|\d{{1,6}})(?!\d)(?:-\d\d?(?=/))?"
-    r"(?:(?: ?/ ?|,?\s{1,4}de\s{1,4}(?:\d\d?º?(?:\s{1,4}de\s{1,4}[a-z]{4,9}\s{1,4}de\s{1,4}|[./]\d\d?[./])|(?=\d\.?\d{3})))"
-    r"(?P<year>[12]\.?\d{3}|\d\d)(?!\d))?"
+    r"(?:(?: ?/ ?|,?\s{1,4}de\s{1,4}(?:\d\d?º?(?:\s{1,4}de\s{1,4}[a-z]{4,9}\s{1,4}de\s{1,4}|[./]\d\d?[./])"
+    r"|(?=\d\.?\d{3})))(?P<year>[12]\.?\d{3}|\d\d)(?!\d))?"
 )
 _NUMBERED = re.compile(
     "(?:" + "|".join(f"(?P<{kind}>{pattern})" for kind, (_, pattern) in _KINDS.items()) + ")"
@@ -104,7 +106,7 @@ _catalogue = cache(_Catalogue)
 def mentions(text: Repaired) -> list[Mention]:
     """The statutes that `text` names, in order. "Lei 8.078/90 (CDC)" is one mention."""
     found: list[Mention] = []
-    for start, keyword in _catalogue().keywords.find(text.words):
+    for start, keyword in text.hits(_catalogue().keywords):
         if found and start < found[-1].end:
             continue
         numbered = _by_number(text, start) if keyword in _KIND_WORDS else []
@@ -162,10 +164,9 @@ def _by_name(text: Repaired, start: int, keyword: str) -> list[Mention]:
     if (acronym or alias == "constituicao") and not _means_the_statute(text, start, end, alias):
         return []
     edition = _EDITION.match(text.lower, end)
-    if edition and edition[0].strip("."):
-        if acronym or not edition[0].startswith("."):
-            end = edition.end()
-            key = _EARLIER_EDITIONS.get((key, int(edition[1] or 0) % 100), key)
+    if edition and edition[0].strip(".") and (acronym or not edition[0].startswith(".")):
+        end = edition.end()
+        key = _EARLIER_EDITIONS.get((key, int(edition[1] or 0) % 100), key)
     return [Mention(start, end, key, catalogue.names[key])]
 
 

@@ -8,6 +8,8 @@ from classifier.legal.case_law import precedents
 from classifier.legal.layout import Repaired
 from classifier.legal.statutes import mentions
 
+_LONGEST_RANGE = 120
+
 
 def table_keys(norm: str, article: str) -> list[str]:
     """The citation keys that the subject table's `norm` and `article` columns stand for.
@@ -61,5 +63,5 @@ def _table_articles(written: str, owners: list[str]) -> list[tuple[str, str]]:
     return [
         (statute, number)
         for statute, listing in stretches
-        for number in article_numbers(re.sub(r"\([^()]*\)|[\d.]{1,8}/\d+", "", listing))
+        for number in article_numbers(re.sub(r"\([^()]*\)|[\d.]{1,8}/\d+", "", listing), _LONGEST_RANGE)
     ]

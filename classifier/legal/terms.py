@@ -1,6 +1,7 @@
 """The terms that models read: stems of the normalised text's words, without stop words or numbers."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ __all__ = ["Term", "fold", "located_terms", "terms", "terms_by_span"]
 
 _STOP_WORDS = word_list("stop_words")
 _LONGEST_WORD = 30
+_LONGEST_COMMON_NUMBER = 4
 _MOST_REMEMBERED = 200_000
 
 
@@ -31,11 +33,11 @@ class _TermsOfWord(dict[str, tuple[str, ...]]):
     """A bounded memo. A plain dictionary look-up is several times faster than `lru_cache`."""
 
     def __missing__(self, word: str) -> tuple[str, ...]:
-        if len(word) > _LONGEST_WORD or not word.isalpha():
+        if len(word) > (_LONGEST_WORD if word.isalpha() else _LONGEST_COMMON_NUMBER):
             return ()
         if len(self) >= _MOST_REMEMBERED:
             self.clear()
-        parts = words_of(expansions()[word][0]) if word in expansions() else [word]
+        parts = words_of(expansions()[word][0]) if word in expansions() else [word] * word.isalpha()
         found = self[word] = tuple(stem(part) for part in parts if len(part) > 1 and part not in _STOP_WORDS)
         return found
 
@@ -52,8 +54,14 @@ def terms_by_span(text: str, spans: Iterable[tuple[int, int]], *, masked: bool =
     """The terms within each (start, end) of `text`: faster than a call for each, and masks in context."""
     repaired = repair(text)
     words = _words(repaired, masked)
-    offsets = ([words.offset_of(repaired.offset_of(offset)) for offset in span] for span in spans)
-    return [_split(words.text[start:end]) for start, end in offsets]
+
+    def place(offset: int) -> int:
+        """A word that an offset cuts belongs to the span in which it starts."""
+        at = words.offset_of(repaired.offset_of(offset))
+        cut = WORD.match(words.text, at - 1) if at else None
+        return max(cut.end(), at) if cut else at
+
+    return [_split(words.text[place(start) : place(end)]) for start, end in spans]
 
 
 def located_terms(text: str, *, masked: bool = False) -> list[Term]:
@@ -68,11 +76,16 @@ def located_terms(text: str, *, masked: bool = False) -> list[Term]:
 
 
 def _words(text: Repaired, masked: bool) -> Rewritten:
-    edits = [(start, end, f" {' '.join(words_of(new))} ") for start, end, new in text.once(phrase_edits)]
+    edits = [(start, end, _folded(new)) for start, end, new in text.once(phrase_edits)]
     if masked:
         edits += [(start, end, " ") for start, end, _ in text.once(personal_edits)]
     return Rewritten(text.words, edits)
 
 
+@lru_cache(maxsize=4096)
+def _folded(phrase: str) -> str:
+    return f" {' '.join(words_of(phrase))} "
+
+
 def _split(words: str) -> list[str]:
-    return list(chain.from_iterable(map(_terms_of, words.split())))
+    return list(chain.from_iterable(filter(None, map(_terms_of, words.split()))))

@@ -2,14 +2,18 @@
 
 import re
 from functools import cache
+from itertools import pairwise
 
 from classifier.legal.stemming import stem
 from classifier.legal.tables import word_list
 
-_ORDINARY_ENDING = re.compile(
-    r"..(?:c[ao]o|coes|sao|soes|dades?|mentos?|mente|[ae]ncias?|[ai]ve(?:l|is)|ismos?|[aeio]tiv[ao]s?|[ae]ndo|agem"
-    r"|[ts]ori[ao]s?|[aei]ram|[ts]ou|[ae]ntes?|ionais|ional|ologi[ac]\w*|ad[ao]s?|ador(?:as?|es)?|issim[ao]s?"
-    r"|[ae]r|ir|al|[lnrt]ic[ao]s?|os[ao]s?|id[ao]s?|ari[ao]s?|iv[ao]s?|uras?)$"
+_ENDING_OF_NO_NAME = re.compile(
+    r"..(?:cao|coes|soes|dades?|mentos?|mente|[ae]ncias?|[ai]ve(?:l|is)|ismos?|[aeio]tiv[ao]s?|agem|[aei]ram"
+    r"|ou|iu|ava|ionais|ional|ologi[ac]\w*|issim[ao]s?)$"
+)
+_ENDING_OF_FEW_NAMES = re.compile(  # "pericial" and "usuário", but also "Dorival" and "Olegário"
+    r"..(?:[aei]r|al|sao|[lnrt]ic[ao]s?|(?:os|[ai]d|ari|[ts]ori|iv)[ao]s?|uras?|[ae]ndo|[ae]ntes?|dor"
+    r"(?:as?|es)?)$"
 )
 _LONGEST_WORD = 20
 
@@ -30,17 +34,17 @@ def is_listed(word: str) -> bool:
 
 
 def is_known(word: str) -> bool:
-    """Whether a folded word is a form of a listed one."""
-    return stem(word) in _ordinary_stems()
+    """Whether a folded word is a form of a listed one, or ends as no name does."""
+    return stem(word) in _ordinary_stems() or bool(_ENDING_OF_NO_NAME.search(word))
 
 
 def is_ordinary(word: str) -> bool:
-    """Whether a folded word is known, or ends as ordinary words do."""
-    return is_known(word) or bool(_ORDINARY_ENDING.search(word))
+    """Whether a folded word is known, or ends as few names do."""
+    return is_known(word) or bool(_ENDING_OF_FEW_NAMES.search(word))
 
 
-def word_starts(letters: str) -> set[int]:
-    """Where words begin in folded `letters` written without spaces; nowhere unless all are known words."""
+def word_bounds(letters: str) -> list[tuple[int, int]]:
+    """Splits folded `letters` into the fewest known words, or leaves them as one if that cannot be done."""
     fewest: dict[int, list[int]] = {0: []}
     for end in range(1, len(letters) + 1):
         splits = [
@@ -51,4 +55,4 @@ def word_starts(letters: str) -> set[int]:
         ]
         if splits:
             fewest[end] = min(splits, key=len)
-    return set(fewest.get(len(letters), [])) - {0}
+    return list(pairwise([*fewest.get(len(letters), [0]), len(letters)]))
