@@ -1,7 +1,5 @@
 """The parts of a petition: whom it addresses, what it calls itself, and what each stretch is for."""
 
-import re
-from collections.abc import Iterable
 from itertools import pairwise
 
 from classifier.legal.headings import headings
@@ -14,7 +12,6 @@ from classifier.legal.requests import requests
 __all__ = ["Excerpt", "Heading", "Kind", "Span", "Structure", "excerpt", "structure"]
 
 _KINDS = list(Kind)
-_STRETCHES = [re.compile(re.escape(bytes([index])) + b"+") for index in range(len(_KINDS))]
 _MARKS = str.maketrans("*#", "  ")
 
 
@@ -58,18 +55,17 @@ def _outside(found: list[Span], quoted: list[Span]) -> list[Span]:
     return kept
 
 
-def _flatten(text: Repaired, layers: Iterable[Span], length: int) -> tuple[Span, ...]:
+def _flatten(text: Repaired, layers: list[Span], length: int) -> tuple[Span, ...]:
     """Paint each layer over the ones before it, and read off the stretches that hold any words."""
     canvas = bytearray([_KINDS.index(Kind.FACTS)]) * len(text.text)
     for start, end, kind in layers:
         canvas[start:end] = bytes([_KINDS.index(kind)]) * (min(end, len(canvas)) - start)
     starts: list[tuple[int, Kind]] = []
-    at = 0
-    while at < len(canvas) and (stretch := _STRETCHES[canvas[at]].match(canvas, at)):
-        kind = _KINDS[canvas[at]]
-        if not text.words[at : stretch.end()].isspace() and not (starts and starts[-1][1] is kind):
-            starts.append((text.source_span(at, at)[0] if starts else 0, kind))
-        at = stretch.end()
+    edges = {0, len(canvas), *(min(edge, len(canvas)) for layer in layers for edge in layer[:2])}
+    for start, end in pairwise(sorted(edges)):
+        kind = _KINDS[canvas[start]]
+        if not (starts and starts[-1][1] is kind) and not text.words[start:end].isspace():
+            starts.append((text.source_span(start, start)[0] if starts else 0, kind))
     starts = starts or [(0, Kind.FACTS)]
     ends = [start for start, _ in starts[1:]] + [length]
     return tuple(

@@ -16,6 +16,7 @@ _ENDING_OF_FEW_NAMES = re.compile(  # "pericial" and "usuário", but also "Doriv
     r"(?:as?|es)?)$"
 )
 _LONGEST_WORD = 20
+_LONGEST_TITLE = 80
 
 
 @cache
@@ -45,6 +46,8 @@ def is_ordinary(word: str) -> bool:
 
 def word_bounds(letters: str) -> list[tuple[int, int]]:
     """Splits folded `letters` into the fewest known words, or leaves them as one if that cannot be done."""
+    if len(letters) > _LONGEST_TITLE:
+        return [(0, len(letters))]
     fewest: dict[int, list[int]] = {0: []}
     for end in range(1, len(letters) + 1):
         splits = [
