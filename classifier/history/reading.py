@@ -85,7 +85,7 @@ class _Cells(dict[Field, str]):
     """A row's cells by field, blank where it has none."""
 
     def __init__(self, row: Row, columns: Columns) -> None:
-        self._line = row.line
+        self._line, self.original = row.line, row.cells
         self._columns = columns
         for field, column in columns.items():
             cell = row.cells.get(column, "").replace("\0", "").strip()
@@ -169,6 +169,7 @@ class _Reader:
             branch=branch or (case_number.branch_of(number) if number else None),
             sealed=cells.parse(Field.SEALED, parse_sealed),
             decided_on=cells.parse(Field.DECIDED_ON, self._dates.parse),
+            cells=cells.original,
         )
 
 

@@ -1,6 +1,6 @@
 """What reading a history yields for each row."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 
 from classifier.tabular.problems import Problem
@@ -31,6 +31,8 @@ class Record:
     """As the row says, or else as its case number does."""
     sealed: bool | None = None
     decided_on: date | None = None
+    cells: dict[str, str] = field(default_factory=dict, compare=False, repr=False)
+    """The row as it came, in case it is rejected later."""
 
 
 @dataclass(frozen=True, slots=True)
