@@ -1,0 +1,1 @@
+"""The Django project: settings, the `triagem` command and one small app per concept."""

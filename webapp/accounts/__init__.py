@@ -1,0 +1,1 @@
+"""The court, its units, its people and what each may do."""

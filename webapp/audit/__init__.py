@@ -1,0 +1,1 @@
+"""The append-only trail of who saw, decided, changed or exported what."""

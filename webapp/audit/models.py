@@ -1,0 +1,39 @@
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+
+class Action(models.TextChoices):
+    SIGNED_IN = "signed_in", _("signed in")
+    UPLOADED = "uploaded", _("uploaded")
+    SENT_AGAIN = "sent_again", _("sent the same file again")
+    SAW = "saw", _("opened")
+    DOWNLOADED = "downloaded", _("opened the original")
+    DECIDED = "decided", _("decided")
+    CLOSED = "closed", _("closed as not a petition")
+    REOPENED = "reopened", _("reopened")
+    ESCALATED = "escalated", _("asked for a reviewer")
+    COMMENTED = "commented", _("commented")
+    RENUMBERED = "renumbered", _("changed the case number")
+    SEALED = "sealed", _("marked as sealed")
+    UNSEALED = "unsealed", _("removed the sealed mark")
+    DELETED = "deleted", _("deleted")
+    EXPORTED = "exported", _("exported")
+    IMPORTED = "imported", _("started a batch")
+    CANCELLED = "cancelled", _("cancelled a batch")
+    WITHDREW = "withdrew", _("withdrew a batch")
+    CHANGED_TABLE = "changed_table", _("changed the subject table")
+    CHANGED_PERSON = "changed_person", _("changed an account")
+    CHANGED_SETTINGS = "changed_settings", _("changed the settings")
+    CHANGED_MODEL = "changed_model", _("changed the model in use")
+
+
+class Event(models.Model):
+    """The database itself refuses to change or delete these rows. They hold no petition's text or name."""
+
+    at = models.DateTimeField(auto_now_add=True)
+    actor = models.ForeignKey("accounts.User", null=True, on_delete=models.PROTECT)
+    """None for a command run on the server, or for the scheduler."""
+    action = models.CharField(max_length=20, choices=Action, db_index=True)
+    petition = models.BigIntegerField(null=True, db_index=True)
+    """A plain number, so that the trail outlives the petition."""
+    detail = models.CharField(max_length=300, blank=True)

@@ -1,0 +1,1 @@
+"""Bulk uploads and imports of a court's history."""

@@ -1,0 +1,1 @@
+"""How work reaches the workers: wake-up messages, leases and heartbeats."""

@@ -1,0 +1,26 @@
+"""Repeats a database write in the background."""
+
+import logging
+from collections.abc import Callable
+from threading import Event, Thread
+
+from django.db import Error, connection
+
+logger = logging.getLogger(__name__)
+
+
+def repeat(action: Callable[[], object], *, seconds: float) -> Event:
+    """Calls `action` after each interval, until the event that it returns is set."""
+    stopped = Event()
+
+    def loop() -> None:
+        while not stopped.wait(seconds):
+            try:
+                action()
+            except Error as error:
+                logger.warning("The database is not answering: %s", error)
+            finally:
+                connection.close()
+
+    Thread(target=loop, daemon=True).start()
+    return stopped

@@ -1,0 +1,1 @@
+"""Petitions, from upload to suggestions."""

@@ -1,0 +1,85 @@
+"""The workers' second step: from clean text to ranked subjects."""
+
+import logging
+from dataclasses import asdict
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from classifier.ranking.results import Query, Ranking
+from webapp.accounts.models import Court
+from webapp.jobs.leases import MAX_ATTEMPTS, RELEASED, lease
+from webapp.petitions.models import Petition, Prediction, State, Step
+from webapp.petitions.reading import fail
+from webapp.petitions.reasons import GAVE_UP
+from webapp.petitions.sealing import sealed_state
+from webapp.training.serving import Served, branch_or_courts, current_engine
+
+logger = logging.getLogger(__name__)
+
+AT_ONCE = 16
+SUGGESTIONS = 10
+
+
+def classify_next() -> bool:
+    """Ranks the few petitions whose turn it is. Returns whether there were any."""
+    waiting = Petition.objects.filter(step=Step.CLASSIFY).order_by("turn", "pk")
+    if not waiting.exists():
+        return False
+    current_engine()  # A model that does not load is no petition's fault, so it fails before any is claimed.
+    with lease(waiting, count=AT_ONCE) as held:
+        if held is None:
+            return False
+        # Looked up after the claim, as a change of model takes back only the claims made before it.
+        served, court = current_engine(), Court.current()
+        _give_up(held.filter(attempts__gt=MAX_ATTEMPTS))
+        queries = {
+            key: Query(text, branch_or_courts(branch, court))
+            for key, text, branch in held.values_list("pk", "content__text", "branch")
+        }
+        _save(held, _rank(served, queries), served)
+        _give_up(held)
+    return True
+
+
+def _rank(served: Served, queries: dict[int, Query]) -> dict[int, Ranking]:
+    """A text on which the engine fails is left out, and does not take the others with it."""
+    try:
+        return dict(zip(queries, served.engine.rank(list(queries.values()), SUGGESTIONS), strict=True))
+    except Exception:
+        logger.exception("Ranking failed among petitions %s", list(queries))
+        if len(queries) < 2:
+            return {}
+        return {key: found for key in queries for found in _rank(served, {key: queries[key]}).values()}
+
+
+def _give_up(petitions: QuerySet[Petition]) -> None:
+    """One that has earlier suggestions keeps them."""
+    if petitions.exists():
+        petitions.exclude(prediction=None).update(step=Step.NONE, **RELEASED)
+        fail(petitions, GAVE_UP)
+
+
+@transaction.atomic
+def _save(held: QuerySet[Petition], rankings: dict[int, Ranking], served: Served) -> None:
+    subjects = served.table.subjects
+    for petition in held.filter(pk__in=rankings).select_for_update(no_key=True):
+        ranking = rankings[petition.pk]
+        first, second = [*(suggestion.confidence for suggestion in ranking.suggestions), 0.0, 0.0][:2]
+        petition.suggested = ranking.suggestions[0].code if ranking.suggestions else ""
+        petition.area = subjects.path(petition.suggested)[0] if petition.suggested else ""
+        petition.confidence, petition.margin = first, first - second
+        petition.prediction = Prediction.objects.create(
+            petition=petition,
+            model_id=served.model,
+            table_id=served.table.version,
+            code=petition.suggested,
+            confidence=first,
+            ranking=asdict(ranking),
+        )
+        petition.state, petition.step = State.READY, Step.NONE
+        petition.ready_at = petition.ready_at or timezone.now()
+        petition.sealed = sealed_state(petition, subjects)
+        petition.release()
+        petition.save()

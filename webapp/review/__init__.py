@@ -1,0 +1,1 @@
+"""The queue and the decisions that people make."""

@@ -1,0 +1,116 @@
+"""Everything that the review screen shows one person about one petition."""
+
+from dataclasses import asdict, dataclass
+from functools import cached_property
+
+from django.utils.translation import gettext as _
+
+from classifier.ranking.results import Query
+from classifier.reading.document import Kind as DocumentKind
+from webapp.accounts.models import Court, User
+from webapp.errors import Conflict
+from webapp.petitions import changes
+from webapp.petitions.models import Petition, Referral
+from webapp.petitions.selectors import visible_to
+from webapp.review import rules
+from webapp.review.advice import Advice
+from webapp.review.models import Comment, Decision
+from webapp.subjects.labels import Label
+from webapp.training.serving import Served, branch_or_courts
+
+MOST_SIMILAR = 3
+
+
+def query_for(petition: Petition, *, root: str | None = None) -> Query:
+    return Query(petition.content.text, branch_or_courts(petition.branch, Court.current()), root)
+
+
+@dataclass(frozen=True)
+class Screen:
+    user: User
+    petition: Petition
+    served: Served
+    root: Label | None = None
+    """The area of law that the person chose to rank within."""
+
+    @cached_property
+    def advice(self) -> Advice:
+        query, stored = query_for(self.petition, root=self.root and self.root.code), self.petition.prediction
+        if query.text and (self.root or (stored is None and self.petition.decision_id)):
+            return Advice(query, asdict(self.served.engine.rank([query])[0]), self.served)
+        return Advice(query, stored.ranking if stored else {}, self.served)
+
+    @cached_property
+    def obstacle(self) -> str:
+        """Why this person cannot decide it now, if they cannot."""
+        try:
+            rules.kind_of_decision(self.user, self.petition, knowingly=True)
+        except Conflict as conflict:
+            return str(conflict)
+        return ""
+
+    @cached_property
+    def blind(self) -> bool:
+        return rules.is_blind(self.user, self.petition)
+
+    @cached_property
+    def decisions(self) -> list[Decision]:
+        """The decision in force or, in a dispute, both."""
+        decision = self.petition.decision
+        if decision is None or self.blind:
+            return []
+        disputed = self.petition.referral == Referral.DISPUTED
+        return [decision.contests, decision] if disputed and decision.contests else [decision]
+
+    @cached_property
+    def starting_point(self) -> Decision | None:
+        """A decided petition opens with its decision selected, so that a stray Enter changes nothing."""
+        usable = [d for d in self.decisions if d.main and self.served.table.subjects[d.main].active]
+        return usable[-1] if usable else None
+
+    @cached_property
+    def declared(self) -> list[Label]:
+        """The subjects that the lawyer's main one may be, if the table has the name."""
+        codes = self.petition.declared[0]["codes"] if self.petition.declared else []
+        return [Label(self.served.table, code) for code in codes]
+
+    @cached_property
+    def warnings(self) -> list[str]:
+        warnings, options = [], self.advice.options
+        if self.petition.looks_like == DocumentKind.APPEAL:
+            warnings.append(_("This looks like an appeal, not an initial petition."))
+        if self.petition.looks_like == DocumentKind.DEFENCE:
+            warnings.append(_("This looks like a defence, not an initial petition."))
+        if self.petition.declared and options and options[0].label not in self.declared:
+            warnings.append(
+                _("The lawyer declared “%(name)s”, which is not the first suggestion.")
+                % {"name": self.petition.declared[0]["name"]}
+            )
+        return warnings + self.advice.doubts
+
+    @cached_property
+    def similar(self) -> list[tuple[Petition, Label, float]]:
+        likeness = {int(n["case"]): n["similarity"] for n in self.advice.ranking.get("neighbours", [])}
+        cases = visible_to(self.user).filter(pk__in=likeness).select_related("decision")
+        found = [
+            (case, Label(self.served.table, case.decision.main), likeness[case.pk])
+            for case in cases
+            if case.decision and case.decision.main and not case.referral and case != self.petition
+        ]
+        return sorted(found, key=lambda row: -row[2])[:MOST_SIMILAR]
+
+    @cached_property
+    def comments(self) -> list[Comment]:
+        return [] if self.blind else list(self.petition.comments.select_related("author"))
+
+    @property
+    def may_reopen(self) -> bool:
+        return not self.blind and rules.may_reopen(self.user, self.petition)
+
+    @property
+    def may_delete(self) -> bool:
+        return changes.may_delete(self.user, self.petition)
+
+    @property
+    def may_unseal(self) -> bool:
+        return self.petition.marked_sealed and changes.may_unseal(self.user)

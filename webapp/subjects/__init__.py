@@ -1,0 +1,1 @@
+"""The court's copy of the subject table, and its versions."""

@@ -1,0 +1,36 @@
+"""The Celery app: `triagem worker` runs it, and so does `celery -A worker.app worker`."""
+
+import os
+
+import django
+from django.apps import apps
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "webapp.settings")
+if not apps.ready:
+    django.setup()
+
+from django.conf import settings
+
+from webapp.jobs.queues import Queue, celery_app
+from worker.readers import THREADS
+from worker.schedule import schedule
+
+app = celery_app()
+app.conf.update(
+    imports=["worker.tasks", "worker.presence"],
+    task_queues={queue.value: {} for queue in Queue},
+    task_default_queue=Queue.CLASSIFY.value,
+    # Files are read in processes of their own, which carry the time and memory limits.
+    worker_pool="threads",
+    worker_concurrency=THREADS,
+    # A message is only a nudge, so holding many delays no work, while a full window would delay the next one.
+    worker_prefetch_multiplier=0,
+    worker_enable_remote_control=False,
+    worker_hijack_root_logger=False,
+    worker_redirect_stdouts=False,
+    broker_connection_retry_on_startup=True,
+    broker_connection_max_retries=None,
+    beat_schedule=schedule(),
+    beat_schedule_filename=str(settings.HOME / "schedule"),
+)
+app.set_default()

@@ -1,0 +1,48 @@
+"""Each task works through the rows that wait for it, so it is safe to send twice or to lose."""
+
+from celery import shared_task
+
+from classifier.reading.sandbox import Reader
+from webapp.batches.loading import work_on_next
+from webapp.batches.services import LOAD_TASK
+from webapp.jobs.queues import Queue, wake
+from webapp.petitions.classifying import classify_next
+from webapp.petitions.reading import read_next, resume_scans, unclaimed
+from webapp.training.runs import request_run_if_changed, run_next
+from worker import readers
+from worker.slots import Slots
+
+loader, classifier, trainer = Slots([None]), Slots([None]), Slots([None])
+
+
+@shared_task(name="read")
+def read() -> None:
+    resume_scans()
+    readers.express.drain(lambda reader: read_next(reader, express=True))
+    readers.general.drain(_read_with_help)
+
+
+def _read_with_help(reader: Reader) -> bool:
+    if readers.general.has_room and unclaimed()[1:2].exists():
+        wake(Queue.READ)
+    return read_next(reader)
+
+
+@shared_task(name=LOAD_TASK)
+def load_batches() -> None:
+    loader.drain(lambda _: work_on_next())
+
+
+@shared_task(name="classify")
+def classify() -> None:
+    classifier.drain(lambda _: classify_next())
+
+
+@shared_task(name="train")
+def train() -> None:
+    trainer.drain(lambda _: run_next())
+
+
+@shared_task(name="consider_training")
+def consider_training() -> None:
+    request_run_if_changed()
