@@ -28,4 +28,4 @@ lint: install
 	$(BIN)/lint-imports
 
 messages: install
-	$(BIN)/triagem makemessages --locale pt_BR --no-location --no-obsolete --no-wrap --ignore tests
+	$(BIN)/triagem makemessages --locale pt_BR --no-location --no-obsolete --no-wrap --ignore tests --ignore classifier

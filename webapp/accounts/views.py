@@ -56,7 +56,7 @@ def first_run(request: HttpRequest, code: str) -> HttpResponse:
         elif answers["table"] == "download":
             importing.download(author=admin)
     except Refused as refusal:
-        messages.error(request, f"{_('Your account is ready, but the table was not imported.')} {refusal}")
+        messages.error(request, _("Your account is ready, but the table was not imported. %s") % refusal)
         return redirect("subjects:browse")
     return redirect("petitions:list")
 

@@ -132,4 +132,4 @@ def act(request: SignedIn, pk: int) -> HttpResponse:
 @admins_only
 def rejected(request: SignedIn, pk: int) -> StreamingHttpResponse:
     rows = reports.rejected_rows(user=request.user, batch=get_object_or_404(Batch, pk=pk))
-    return table_download(rows, f"{_('rejected')}-{pk}", "csv")
+    return table_download(rows, _("rejected-%d") % pk, "csv")
