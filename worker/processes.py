@@ -2,6 +2,7 @@
 
 import os
 import socket
+import warnings
 from collections.abc import Sequence
 from threading import Thread
 from typing import Any
@@ -15,6 +16,7 @@ from webapp.jobs.queues import Queue
 def run_worker(queues: Sequence[Queue]) -> None:
     from worker.app import app
 
+    warnings.filterwarnings("ignore", "You're running the worker with superuser")
     if list(queues) == [Queue.TRAIN]:
         os.nice(10)  # Training takes what the clerks' pages and uploads leave.
     name = f"{'-'.join(queues)}@{socket.gethostname()}"

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable
 from difflib import get_close_matches
 from itertools import islice, takewhile
 
@@ -41,14 +41,13 @@ class SubjectSearch:
         self._vocabulary = sorted(self._worth)
         self._codes = sorted(subjects)
 
-    def find(self, query: str, *, fit: Mapping[str, float] | None = None, limit: int = 30) -> list[str]:
+    def find(self, query: str, *, fit: Callable[[str], float] = lambda _: 0, limit: int = 30) -> list[str]:
         """Codes, best first. `fit`, a confidence by code, orders subjects that match about equally."""
         code = query.strip().replace(".", "").upper()
         by_code = sorted(islice(_starting(self._codes, code), 500), key=len) if code else []
         words = _words(query)[:MOST_WORDS]
         matches = [self._matches(word) for word in words]
         found = set.intersection(*map(set, matches)) if matches else set()
-        fit = fit or {}
 
         def score(code: str) -> float:
             named = sum(word in self._names[code] for word in words) / (len(self._names[code]) or 1)
@@ -56,7 +55,7 @@ class SubjectSearch:
                 sum(match[code] for match in matches) / len(matches)
                 + 0.25 * min(named, 1)
                 + 0.2 * self._volume.get(code, 0)
-                + 0.7 * float(fit.get(code, 0) ** 0.25)
+                + 0.7 * float(fit(code) ** 0.25)
                 - 2 * (not self._subjects[code].active)
             )
 

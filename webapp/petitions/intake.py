@@ -66,10 +66,11 @@ def upload(
 
 
 def upload_samples(*, user: User) -> None:
-    """A few model-written petitions, to try the product on."""
+    """A few model-written petitions, to try the product on. Their made-up numbers give their branches."""
     for path in sorted(SAMPLES.glob("*.txt")):
         with path.open("rb") as file:
-            upload(user=user, file=file, name=path.name)
+            name, number = path.stem.split()
+            upload(user=user, file=file, name=f"{name}.txt", number=number)
 
 
 def same_case(same_content: Iterable[Petition], number: str) -> Petition | None:

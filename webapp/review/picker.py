@@ -10,6 +10,7 @@ from webapp.subjects.labels import Label
 from webapp.training.serving import Served
 
 RANKED = 400
+AREA_SHARE = 0.01
 
 
 @dataclass(frozen=True)
@@ -22,9 +23,14 @@ class Pick:
 def picks(served: Served, query: Query, *, words: str, under: str) -> list[Pick]:
     table = served.table
     own, within = _fit(served, query)
+
+    def fit(code: str) -> float:
+        """Its area's confidence orders the namesakes that are too unlikely to have been ranked."""
+        return own.get(code, 0) + AREA_SHARE * within[table.subjects.path(code)[0]]
+
     if words:
         return [
-            Pick(Label(table, code), own.get(code, 0)) for code in table.search.find(words[:200], fit=own)
+            Pick(Label(table, code), own.get(code, 0)) for code in table.search.find(words[:200], fit=fit)
         ]
     level = [
         Label(table, code) for code in table.subjects.children(table.require(under).code if under else None)

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from django.utils.translation import gettext as _
 
+from classifier.legal.entities import Entities, entities
 from classifier.ranking.results import Query
 from classifier.reading.document import Kind as DocumentKind
 from webapp.accounts.models import Court, User
@@ -14,6 +15,7 @@ from webapp.petitions.models import Petition, Referral
 from webapp.petitions.selectors import visible_to
 from webapp.review import rules
 from webapp.review.advice import Advice
+from webapp.review.markup import MOST_SHOWN
 from webapp.review.models import Comment, Decision
 from webapp.subjects.labels import Label
 from webapp.training.serving import Served, branch_or_courts
@@ -73,6 +75,10 @@ class Screen:
         """The subjects that the lawyer's main one may be, if the table has the name."""
         codes = self.petition.declared[0]["codes"] if self.petition.declared else []
         return [Label(self.served.table, code) for code in codes]
+
+    @cached_property
+    def entities(self) -> Entities:
+        return entities(self.advice.query.text[:MOST_SHOWN])
 
     @cached_property
     def warnings(self) -> list[str]:

@@ -1,0 +1,146 @@
+"""A real installation on loopback, driven as its users drive it. The benchmarks use it too.
+
+With `DATABASE_URL` it gets a database of its own on that server, and with `REDIS_URL` an emptied Redis database.
+"""
+
+import itertools
+import json
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+import time
+import uuid
+from contextlib import suppress
+from pathlib import Path
+
+import psycopg
+import redis
+import requests
+
+_redis_numbers = itertools.cycle(range(1, 16))
+
+
+def until(condition, seconds=90, every=0.05):
+    """Returns the first true value of `condition`."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(every)
+    return value
+
+
+class Api(requests.Session):
+    def __init__(self, url, token):
+        super().__init__()
+        self.base, self.trust_env = f"{url}/api/v1/", False
+        self.headers["Authorization"] = f"Token {token}"
+
+    def request(self, method, url, **options):
+        return super().request(method, self.base + url, timeout=600, **options)
+
+    def upload(self, content, name="inicial.txt", **fields):
+        answer = self.post("petitions/", files={"file": (name, content)}, data=fields)
+        answer.raise_for_status()
+        return answer.json()["id"]
+
+    def petition(self, key):
+        return self.get(f"petitions/{key}/").json()
+
+    def settled(self, key, every=0.05):
+        """The petition, once the workers are done with it."""
+        waiting = ("queued", "processing")
+        return until(lambda: (found := self.petition(key))["state"] not in waiting and found, every=every)
+
+
+class Installation:
+    def __init__(self, home, command=None):
+        self.home, self.processes, self._database = Path(home), [], None
+        self.command = command or [str(Path(sys.executable).with_name("triagem"))]
+        self.home.mkdir(parents=True, exist_ok=True)
+        self.environment = os.environ | {"TRIAGEM_HOME": str(home)}
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            self.port = free.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+        if url := os.environ.get("DATABASE_URL"):
+            self._database = f"triagem_{uuid.uuid4().hex}"
+            self._administer(f"create database {self._database}")
+            self.environment["DATABASE_URL"] = f"{url.rpartition('/')[0]}/{self._database}"
+        if url := os.environ.get("REDIS_URL"):
+            self.environment["REDIS_URL"] = f"{url.rpartition('/')[0]}/{next(_redis_numbers)}"
+            with redis.from_url(self.environment["REDIS_URL"]) as broker:
+                broker.flushdb()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for process in self.processes:
+            self.kill(process)
+        if self._database:
+            self._administer(f"drop database {self._database} with (force)")
+
+    def run(self, *arguments, check=True):
+        done = subprocess.run(
+            [*self.command, *map(str, arguments)],
+            env=self.environment,
+            cwd=self.home,
+            capture_output=True,
+            text=True,
+        )
+        assert not check or done.returncode == 0, done.stderr
+        return done
+
+    def json(self, *arguments):
+        return [json.loads(line) for line in self.run(*arguments, "--json").stdout.splitlines()]
+
+    def start(self, *arguments):
+        with (self.home / "log").open("a") as log:
+            process = subprocess.Popen(
+                [*self.command, *map(str, arguments)],
+                env=self.environment,
+                cwd=self.home,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
+        self.processes.append(process)
+        return process
+
+    def serve(self, *options):
+        process = self.start("serve", "--port", self.port, *options)
+        until(lambda: process.poll() is not None or self.healthy())
+        assert process.poll() is None, self.log
+        return process
+
+    def healthy(self):
+        with suppress(requests.ConnectionError), requests.Session() as http:
+            http.trust_env = False
+            return http.get(f"{self.url}/healthz", timeout=60).status_code == 200
+        return False
+
+    def kill(self, process):
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+    def person(self, name, *options):
+        """Their API session, with `.password_link`."""
+        *_, link, token = self.run("user", "add", name, "--token", *options).stdout.splitlines()
+        api = Api(self.url, token)
+        api.password_link = link
+        return api
+
+    @property
+    def log(self):
+        return (self.home / "log").read_text()
+
+    @property
+    def first_run_link(self):
+        return until(lambda: re.findall(r"http\S+/first-run/\S+", self.log))[-1]
+
+    def _administer(self, statement):
+        with psycopg.connect(os.environ["DATABASE_URL"], autocommit=True) as server:
+            server.execute(statement)

@@ -1,0 +1,174 @@
+"""Roles, units and sealed cases, on every route."""
+
+import re
+
+import pytest
+from django.urls import get_resolver, reverse
+
+from tests import documents, texts
+from tests.webapp import calls
+from webapp.accounts.models import Court, Unit, User
+from webapp.batches.services import open_batch
+from webapp.petitions.models import Petition, Prediction
+from webapp.subjects.models import TableVersion
+
+PUBLIC = {
+    "health",
+    "appearance",
+    "accounts:sign-in",
+    "accounts:sign-out",
+    "accounts:first-run",
+    "accounts:set-password",
+}
+FOR_REVIEWERS = {"review:second"}
+FOR_ADMINS = re.compile(
+    r"batches:|training:|audit:|review:export|api:(batch|export)|subjects:(?!browse|subject)"
+    r"|accounts:(people|person|new-|court|unit)"
+)
+SECRET = "Zzyzx"
+
+
+def routes(patterns=None, prefix=""):
+    for pattern in get_resolver().url_patterns if patterns is None else patterns:
+        if hasattr(pattern, "url_patterns"):
+            yield from routes(pattern.url_patterns, f"{pattern.namespace}:" if pattern.namespace else prefix)
+        else:
+            yield prefix + pattern.name, list(pattern.pattern.regex.groupindex)
+
+
+def walk(user, petition, client=None):
+    """Yields (route, method, response) for every route, aimed at `petition` where it takes one."""
+    keys = {
+        "batch": open_batch(sender=None, name="batch").pk,
+        "subjects:": TableVersion.objects.first().pk,
+        "accounts:unit": Unit.default().pk,
+        "accounts:person": User.objects.first().pk,
+    }
+    for name, arguments in routes():
+        key = next((key for part, key in keys.items() if part in name), petition.pk)
+        url = reverse(name, kwargs={argument: key if argument == "pk" else "7779" for argument in arguments})
+        caller = client or (user.api if name.startswith("api:") else user.pages)
+        for method in ("get", "post", "patch", "delete") if name.startswith("api:") else ("get", "post"):
+            if name != "accounts:sign-out":
+                yield name, method, getattr(caller, method)(url)
+
+
+@pytest.fixture(
+    params=["another unit's", "marked", "cover", "declared", "suggested", "decided", "not yet read"]
+)
+def hidden(request, person, ready):
+    """A petition that an uncleared member of the default unit may not see, for one reason."""
+    owner, text, name = (
+        person("owner", units=["Geral", "2ª Vara"]),
+        f"{texts.CREDIT_LISTING}\n{SECRET}",
+        f"{SECRET}.txt",
+    )
+    match request.param:
+        case "another unit's":
+            return ready(owner, text, name, unit=Unit.objects.get(name="2ª Vara"))
+        case "marked":
+            return ready(owner, text, name, sealed=True)
+        case "cover":
+            return ready(owner, documents.pje_pdf(text, sealed=True), name)
+        case "declared":
+            return ready(owner, documents.pje_pdf(text, subjects=["Investigação de Paternidade"]), name)
+        case "suggested":
+            return ready(owner, f"{texts.ALIMONY}\n{SECRET}", name)
+        case "decided":
+            petition = ready(owner, text, name)
+            calls.decide(owner, petition, "6239")
+            return petition
+    return Petition.objects.get(pk=calls.upload(owner, text, name).json()["id"])
+
+
+@pytest.mark.parametrize("role", ["clerk", "reviewer"])
+def test_no_route_shows_or_changes_a_hidden_petition(person, hidden, role):
+    user, before = person("outsider", role), Petition.objects.values().get(pk=hidden.pk)
+    aimed = {
+        name
+        for name, arguments in routes()
+        if "pk" in arguments and re.match("petitions|review|api:petition", name)
+    }
+    for name, method, response in walk(user, hidden):
+        assert SECRET.encode() not in response.getvalue(), (name, method)
+        assert name not in aimed or response.status_code in (404, 405), (name, method)
+    assert len(aimed) > 20
+    assert hidden.pk not in calls.listed(user, q=SECRET) + calls.listed(user)
+    assert f"/petitions/{hidden.pk}/" not in user.pages.get("/", {"q": SECRET}).text
+    user.pages.post("/review/hold/", {"hold": hidden.pk})
+    user.pages.post("/review/groups/", {"code": hidden.suggested, "petitions": f"{hidden.pk}:0"})
+    assert Petition.objects.values().get(pk=hidden.pk) == before
+
+
+def test_its_uploader_an_administrator_and_cleared_members_of_its_unit_see_it(person, admin, hidden):
+    cleared = person("cleared", units=[hidden.unit.name], cleared=True)
+    assert calls.get(admin, hidden).status_code == calls.get(cleared, hidden).status_code == 200
+    assert calls.get(person("elsewhere", units=["3ª Vara"], cleared=True), hidden).status_code == 404
+    admin.pages.force_login(hidden.uploader)
+    assert admin.pages.get(hidden.get_absolute_url()).status_code == 200
+
+
+@pytest.mark.parametrize("role", ["clerk", "reviewer", "admin"])
+def test_each_role_reaches_its_own_routes_and_no_others(person, ready, role):
+    user = person("someone", role)
+    for name, method, response in walk(user, ready(user)):
+        barred = (FOR_ADMINS.match(name) and role != "admin") or (name in FOR_REVIEWERS and role == "clerk")
+        if barred:
+            assert response.status_code == 403, (name, method)
+        elif method == "get":
+            assert response.status_code in (200, 302, 404, 405), (name, method)
+
+
+def test_nothing_but_the_way_in_is_open_to_strangers(clerk, ready, client):
+    for name, method, response in walk(None, ready(clerk), client):
+        if name not in PUBLIC:
+            assert response.status_code == 401 or response.url.startswith("/sign-in/"), (name, method)
+
+
+def test_counts_leave_out_what_one_may_not_see(clerk, colleague, admin, ready):
+    ready(colleague, texts.ALIMONY)
+    ready(colleague, texts.EVICTION)
+    counts = [user.pages.get("/").context["listing"] for user in (clerk, admin)]
+    assert [(one.to_review, one.sealed_waiting) for one in counts] == [("1", "0"), ("2", "1")]
+
+
+def test_similar_cases_are_filtered_when_they_are_shown(clerk, colleague, admin, ready):
+    other, petition = ready(colleague, texts.EVICTION, f"{SECRET}.txt"), ready(clerk)
+    calls.decide(colleague, other, "14915")
+    ranking = petition.prediction.ranking | {"neighbours": [{"case": str(other.pk), "similarity": 0.9}]}
+    Prediction.objects.filter(pk=petition.prediction_id).update(ranking=ranking)
+    assert SECRET in clerk.pages.get(petition.get_absolute_url()).text
+    colleague.pages.post(f"/petitions/{other.pk}/seal/", {"sealed": ""})
+    assert SECRET not in clerk.pages.get(petition.get_absolute_url()).text
+    assert SECRET in admin.pages.get(petition.get_absolute_url()).text
+
+
+def test_a_decision_outranks_the_suggestion_and_whoever_decided_keeps_sight(
+    clerk, colleague, admin, person, ready
+):
+    family, civil = ready(admin, texts.ALIMONY), ready(admin, texts.EVICTION)
+    calls.decide(admin, family, "7698")
+    calls.decide(clerk, civil, "14915", complements=["6239"])
+    assert calls.listed(colleague) == [family.pk]
+    assert calls.listed(clerk) == [civil.pk, family.pk]
+
+
+def test_only_a_cleared_reviewer_takes_the_mark_off(clerk, person, ready):
+    petition = ready(clerk, sealed=True)
+    for user, status in (
+        (clerk, 403),
+        (person("c", cleared=True), 403),
+        (person("r", "reviewer", cleared=True), 200),
+    ):
+        answer = user.api.patch(
+            f"/api/v1/petitions/{petition.pk}/", {"sealed": False}, content_type="application/json"
+        )
+        assert answer.status_code == status
+    assert answer.json()["sealed"] is False
+
+
+def test_nobody_uploads_into_a_unit_that_is_not_theirs(clerk, person):
+    person("far", units=["2ª Vara"])
+    assert calls.upload(clerk, texts.EVICTION, unit="2ª Vara").status_code == 400
+    assert not Petition.objects.exists()
+    assert Court.current().train_on_sealed is False
