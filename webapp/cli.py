@@ -16,7 +16,7 @@ usage: triagem COMMAND [options]
   batch       follow, cancel, retry or withdraw an import
   export      export the decisions
   train       train a model on the decisions, and use it if it passes the gate
-  models      list the trained models
+  models      list, use, export or import the trained models
   read        print the text of petition files
   classify    rank the subjects of petition files, storing nothing
 

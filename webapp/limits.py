@@ -8,11 +8,13 @@ from webapp.errors import TooLarge
 
 MAX_FORM_BYTES = 2 * 2**20
 MAX_TABLE_BYTES = 100 * 2**20
+MAX_MODEL_BYTES = 8 * 2**30
 MAX_BULK_BYTES = 20 * 2**30
 
 _BY_VIEW = {
     "accounts:first-run": MAX_TABLE_BYTES,
     "subjects:import": MAX_TABLE_BYTES,
+    "training:import": MAX_MODEL_BYTES,
     "petitions:upload": MAX_FILE_BYTES,
     "api:petition-list": MAX_FILE_BYTES,
     "batches:add-files": MAX_BULK_BYTES,

@@ -25,6 +25,8 @@ class Action(models.TextChoices):
     CHANGED_PERSON = "changed_person", _("changed an account")
     CHANGED_SETTINGS = "changed_settings", _("changed the settings")
     CHANGED_MODEL = "changed_model", _("changed the model in use")
+    EXPORTED_MODEL = "exported_model", _("exported a model")
+    IMPORTED_MODEL = "imported_model", _("imported a model")
 
 
 class Event(models.Model):

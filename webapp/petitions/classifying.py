@@ -1,20 +1,19 @@
 """The workers' second step: from clean text to ranked subjects."""
 
 import logging
-from dataclasses import asdict
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from classifier.ranking.results import Query, Ranking
+from classifier.ranking.results import Query
 from webapp.accounts.models import Court
 from webapp.jobs.leases import MAX_ATTEMPTS, RELEASED, lease
 from webapp.petitions.models import Petition, Prediction, State, Step
 from webapp.petitions.reading import fail
 from webapp.petitions.reasons import GAVE_UP
 from webapp.petitions.sealing import sealed_state
-from webapp.training.serving import Served, branch_or_courts, current_engine
+from webapp.training.serving import Ranked, Served, branch_or_courts, current_engine, rank_with_encoders
 
 logger = logging.getLogger(__name__)
 
@@ -43,10 +42,11 @@ def classify_next() -> bool:
     return True
 
 
-def _rank(served: Served, queries: dict[int, Query]) -> dict[int, Ranking]:
+def _rank(served: Served, queries: dict[int, Query]) -> dict[int, Ranked]:
     """A text on which the engine fails is left out, and does not take the others with it."""
     try:
-        return dict(zip(queries, served.engine.rank(list(queries.values()), SUGGESTIONS), strict=True))
+        ranked = rank_with_encoders(served, list(queries.values()), SUGGESTIONS)
+        return dict(zip(queries, ranked, strict=True))
     except Exception:
         logger.exception("Ranking failed among petitions %s", list(queries))
         if len(queries) < 2:
@@ -62,21 +62,22 @@ def _give_up(petitions: QuerySet[Petition]) -> None:
 
 
 @transaction.atomic
-def _save(held: QuerySet[Petition], rankings: dict[int, Ranking], served: Served) -> None:
+def _save(held: QuerySet[Petition], rankings: dict[int, Ranked], served: Served) -> None:
     subjects = served.table.subjects
     for petition in held.filter(pk__in=rankings).select_for_update(no_key=True):
-        ranking = rankings[petition.pk]
+        ranked = rankings[petition.pk]
+        ranking = ranked.ranking
         first, second = [*(suggestion.confidence for suggestion in ranking.suggestions), 0.0, 0.0][:2]
         petition.suggested = ranking.suggestions[0].code if ranking.suggestions else ""
         petition.area = subjects.path(petition.suggested)[0] if petition.suggested else ""
         petition.confidence, petition.margin = first, first - second
         petition.prediction = Prediction.objects.create(
             petition=petition,
-            model_id=served.model,
+            model_id=ranked.model,
             table_id=served.table.version,
             code=petition.suggested,
             confidence=first,
-            ranking=asdict(ranking),
+            ranking=ranked.as_stored(),
         )
         petition.state, petition.step = State.READY, Step.NONE
         petition.ready_at = petition.ready_at or timezone.now()

@@ -51,3 +51,14 @@ def examples(court: Court, table: Table) -> Iterator[Example]:
                 weight=WEIGHTS[kind],
                 complements=tuple(map(table.today, complements)),
             )
+
+
+def unlabelled(court: Court) -> Iterator[str]:
+    """The texts that wait for a decision, from which an encoder may learn the court's language."""
+    waiting = Petition.objects.filter(state=State.READY)
+    waiting = waiting if court.train_on_sealed else waiting.filter(sealed=False)
+    rows = waiting.order_by("pk").values_list("pk", "content__text")
+    key = 0
+    while page := list(rows.filter(pk__gt=key)[:PAGE]):
+        key = page[-1][0]
+        yield from (text for _, text in page)

@@ -2,13 +2,33 @@ from pathlib import Path
 
 from django.conf import settings
 from django.db import models
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from webapp.accounts.models import BRANCHES
 from webapp.jobs.models import Leased
 from webapp.training import verdicts
 
 
-class Run(Leased):
+class Scoped(models.Model):
+    """Both are empty for the court-wide model. One for a root or a branch is only an encoder."""
+
+    root = models.CharField(max_length=30, blank=True)
+    branch = models.CharField(max_length=10, choices=BRANCHES, blank=True)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def court_wide(self) -> bool:
+        return not (self.root or self.branch)
+
+    @property
+    def scope(self) -> dict[str, str]:
+        return {"root": self.root, "branch": self.branch}
+
+
+class Run(Leased, Scoped):
     """One request to train, and how it ended."""
 
     class State(models.TextChoices):
@@ -20,12 +40,18 @@ class Run(Leased):
         COMMAND = "command", _("Command")
         BUTTON = "button", _("Button")
         SCHEDULE = "schedule", _("Schedule")
+        IMPORT = "import", _("Imported file")
 
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
     trigger = models.CharField(max_length=10, choices=Trigger)
     requested_by = models.ForeignKey("accounts.User", null=True, on_delete=models.PROTECT)
+    recipe = models.JSONField(null=True)
+    """The encoder to train, with its options. None keeps the one in use, and an empty recipe drops it."""
+    progress = models.JSONField(default=dict)
+    """The encoder's `Progress`, while it trains."""
     verdict = models.CharField(max_length=30, blank=True)
     """A code from `verdicts`."""
+    detail = models.CharField(max_length=300, blank=True)
     data_mark = models.CharField(max_length=200, blank=True)
     """Changes whenever the training data does."""
     sealed_left_out = models.PositiveIntegerField(default=0)
@@ -36,23 +62,32 @@ class Run(Leased):
         ordering = ["-id"]
         constraints = [
             models.UniqueConstraint(
-                fields=["state"], condition=~models.Q(state="finished"), name="one_run_at_a_time"
-            )
+                fields=["state"], condition=models.Q(state="running"), name="one_run_at_a_time"
+            ),
+            models.UniqueConstraint(
+                fields=["root", "branch"],
+                condition=models.Q(state="queued", recipe__isnull=True),
+                name="one_routine_run_queued",
+            ),
         ]
 
     @property
     def outcome(self) -> str:
-        return verdicts.explain(self.verdict)
+        return verdicts.explain(self.verdict, self.detail)
 
 
-class Model(models.Model):
+class Model(Scoped):
     """A pointer to an immutable folder. Promotion and rollback only move `active`."""
 
     run = models.OneToOneField(Run, null=True, on_delete=models.PROTECT)
     folder = models.CharField(max_length=64, unique=True)
     card = models.JSONField()
     encoder = models.CharField(max_length=300, blank=True)
+    recipe = models.JSONField(default=dict)
+    """How to train its encoder again. Empty if it was imported, as a file may not choose what to download."""
     active = models.BooleanField(default=False)
+    """Only the court-wide model in use has this set."""
+    active_in_scope = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -60,8 +95,25 @@ class Model(models.Model):
         constraints = [
             models.UniqueConstraint(
                 fields=["active"], condition=models.Q(active=True), name="one_active_model"
-            )
+            ),
+            models.UniqueConstraint(
+                fields=["root", "branch"], condition=models.Q(active_in_scope=True), name="one_model_a_scope"
+            ),
         ]
+
+    def get_absolute_url(self) -> str:
+        return reverse("training:model", args=[self.pk])
+
+    @property
+    def in_use(self) -> bool:
+        return self.active or self.active_in_scope
+
+    @property
+    def compared(self) -> list[dict[str, float]]:
+        """Its scores and, if they were measured on the same cases, those of what it was to replace."""
+        if self.encoder:
+            return [self.card["encoder"]["scores"].get(name, {}) for name in ("combined", "previous")]
+        return [self.card["scores"].get(name, {}) for name in ("challenger", "champion")]
 
     @property
     def path(self) -> Path:
@@ -70,11 +122,17 @@ class Model(models.Model):
     def as_json(self) -> dict[str, object]:
         return {
             "id": self.pk,
-            "active": self.active,
+            "active": self.in_use,
             "encoder": self.encoder or None,
+            "root": self.root or None,
+            "branch": self.branch or None,
             "created_at": self.created_at.isoformat(),
             "card": self.card,
         }
+
+
+def in_use() -> models.QuerySet[Model]:
+    return Model.objects.filter(models.Q(active=True) | models.Q(active_in_scope=True))
 
 
 def folder_path(folder: str) -> Path:

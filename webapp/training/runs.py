@@ -2,13 +2,18 @@
 
 import logging
 import shutil
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
-from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from classifier.encoder.options import resolve
+from classifier.encoder.problems import EncoderProblem, Reason
 from webapp.accounts.models import Court, User
 from webapp.audit.models import Action
 from webapp.audit.trail import record
@@ -17,46 +22,78 @@ from webapp.jobs.queues import Queue, wake
 from webapp.petitions.changes import rank_again
 from webapp.subjects.table import current_table
 from webapp.training import data, verdicts
-from webapp.training.models import Model, Run, folder_path
+from webapp.training.models import Model, Run, folder_path, in_use
+
+if TYPE_CHECKING:
+    from classifier.encoder.contract import Progress
 
 logger = logging.getLogger(__name__)
 
+Watcher = Callable[["Progress"], None]
 
-def request_run(*, trigger: Run.Trigger, user: User | None = None, in_background: bool = True) -> Run:
-    """Queues a run, or returns the one that is queued already."""
-    run, _ = Run.objects.get_or_create(
-        state=Run.State.QUEUED, defaults={"trigger": trigger, "requested_by": user}
-    )
+
+def request_run(
+    *,
+    trigger: Run.Trigger,
+    user: User | None = None,
+    in_background: bool = True,
+    recipe: dict[str, Any] | None = None,
+    root: str = "",
+    branch: str = "",
+) -> Run:
+    """Queues a run, or returns the like one that is waiting already. For `recipe`, see `Run.recipe`."""
+    asked = {"trigger": trigger, "requested_by": user, "root": root, "branch": branch}
+    alike = unfinished().filter(root=root, branch=branch)
+    if recipe is None:
+        run, _ = alike.get_or_create(state=Run.State.QUEUED, recipe__isnull=True, defaults=asked)
+    else:
+        _check(recipe, root)
+        same = [run for run in alike if run.recipe == recipe]
+        run = same[0] if same else Run.objects.create(recipe=recipe, **asked)
     if in_background:
         wake(Queue.TRAIN)
     return run
 
 
 def request_run_if_changed() -> None:
-    court, last = Court.current(), Run.objects.exclude(verdict=verdicts.FAILED).first()
+    court, last = Court.current(), Run.objects.filter(root="", branch="").exclude(data_mark="").first()
     if data.usable(court).exists() and not (
         last and last.data_mark == data.data_mark(court, current_table())
     ):
         request_run(trigger=Run.Trigger.SCHEDULE)
 
 
-def run_next() -> bool:
+def unfinished() -> QuerySet[Run]:
+    return Run.objects.exclude(state=Run.State.FINISHED)
+
+
+def cancel(run: Run) -> None:
+    """Whoever is training loses the lease, and stops on its next report."""
+    _finish(unfinished().filter(pk=run.pk), Reason.CANCELLED)
+    wake(Queue.TRAIN)
+
+
+def run_next(watcher: Watcher = lambda _: None) -> bool:
     """Carries out the oldest unfinished run, unless it is under way elsewhere. Returns whether it did."""
-    unfinished = Run.objects.exclude(state=Run.State.FINISHED)
-    oldest = list(unfinished.order_by("pk").values_list("pk", flat=True)[:1])
-    with lease(unfinished.filter(pk__in=oldest), state=Run.State.RUNNING) as held:
+    oldest = list(unfinished().order_by("pk").values_list("pk", flat=True)[:1])
+    with lease(unfinished().filter(pk__in=oldest), state=Run.State.RUNNING) as held:
         if held is None:
             return False
-        folder = uuid4().hex
         try:
-            if held.filter(attempts__lte=MAX_ATTEMPTS).exists():
-                _train(held, folder)
+            for run in list(held.filter(attempts__lte=MAX_ATTEMPTS)):
+                _train(run, held, watcher)
+        except EncoderProblem as problem:
+            if problem.__cause__:
+                logger.warning("%s (%s)", problem, problem.__cause__)
+            _finish(held, problem.reason, problem.detail)
+        except KeyboardInterrupt:
+            _finish(held, Reason.CANCELLED)
+            raise
         except Exception:
             logger.exception("Training failed")
         finally:
             _finish(held, verdicts.FAILED)
-            if not Model.objects.filter(folder=folder).exists():
-                shutil.rmtree(folder_path(folder), ignore_errors=True)
+            _clear_workshops()
     return True
 
 
@@ -64,33 +101,75 @@ def run_next() -> bool:
 def activate(*, model: Model | None, user: User | None = None) -> None:
     """Puts a model in use, or with None the guide alone. Undecided petitions are then ranked again."""
     list(Court.objects.select_for_update())  # One change at a time.
-    Model.objects.filter(active=True).update(active=False)
+    court_wide = model is None or model.court_wide
+    flag = "active" if court_wide else "active_in_scope"
+    in_use().filter(**model.scope if model else {"active": True}).update(**{flag: False})
     if model:
-        Model.objects.filter(pk=model.pk).update(active=True)
+        Model.objects.filter(pk=model.pk).update(**{flag: True})
     record(user, Action.CHANGED_MODEL, detail=f"#{model.pk}" if model else "")
     rank_again()
+    # These were weighed against the sparse model that has just been replaced.
+    for narrow in Model.objects.filter(active_in_scope=True) if court_wide else ():
+        request_run(trigger=Run.Trigger.SCHEDULE, root=narrow.root, branch=narrow.branch)
 
 
-def _train(held: QuerySet[Run], folder: str) -> None:
-    from classifier.training.run import train
+@transaction.atomic
+def retire(*, model: Model, user: User | None = None) -> None:
+    """Takes a model out of use. Its petitions go to the next wider one."""
+    if Model.objects.filter(pk=model.pk, active=True).exists():
+        activate(model=None, user=user)
+    elif Model.objects.filter(pk=model.pk, active_in_scope=True).update(active_in_scope=False):
+        _finish(unfinished().filter(recipe__isnull=True, **model.scope), Reason.CANCELLED)
+        record(user, Action.CHANGED_MODEL, detail=f"−#{model.pk}")
+        rank_again()
 
-    court, table, champion = Court.current(), current_table(), Model.objects.filter(active=True).first()
+
+def _check(recipe: dict[str, Any], root: str) -> None:
+    if root:
+        current_table().require(root)
+    try:
+        resolve(recipe, gpu=False)
+    except EncoderProblem as problem:
+        raise verdicts.refusal(problem) from problem
+
+
+def _train(run: Run, held: QuerySet[Run], watcher: Watcher) -> None:
+    from webapp.training.building import Builder
+
+    def report(progress: "Progress") -> None:
+        # An attempt that gets further than the last one is no sign of a loop of crashes.
+        further = progress.stage == run.progress.get("stage") and progress.step > run.progress["step"]
+        if not held.update(progress=asdict(progress), **{"attempts": 1} if further else {}):
+            raise EncoderProblem(Reason.CANCELLED)
+        watcher(progress)
+
+    court, table, workshop = Court.current(), current_table(), _workshop(run.pk)
     held.update(data_mark=data.data_mark(court, table), sealed_left_out=data.sealed_left_out(court))
-    outcome = train(
-        data.examples(court, table),
-        table.subjects,
-        into=folder_path(folder),
-        champion=champion.path if champion else None,
-        cache=settings.HOME / "cache",
-    )
+    draft = workshop / uuid4().hex
+    verdict, model = Builder(run, court, table, report).build(draft, checkpoints=workshop / "checkpoints")
     with transaction.atomic():
-        for run in held.select_for_update():
-            if outcome.written:
-                model = Model.objects.create(run=run, folder=folder, card=outcome.card)
-                if outcome.passed:
+        for _ in held.select_for_update():
+            _finish(held, verdict)
+            if model:
+                model.save()
+                if verdict in verdicts.PASSING:
                     activate(model=model)
-            _finish(held, outcome.verdict)
+                draft.replace(model.path)
 
 
-def _finish(held: QuerySet[Run], verdict: str) -> None:
-    held.update(state=Run.State.FINISHED, verdict=verdict, finished_at=timezone.now(), **RELEASED)
+def _finish(runs: QuerySet[Run], verdict: str, detail: str = "") -> None:
+    """A run that failed leaves no mark of its data, so that the schedule tries again."""
+    ending = {"state": Run.State.FINISHED, "verdict": verdict, "detail": detail[:300], "progress": {}}
+    if verdict in verdicts.FAILURES:
+        ending["data_mark"] = ""
+    runs.update(finished_at=timezone.now(), **ending, **RELEASED)
+
+
+def _workshop(key: int) -> Path:
+    """Holds a run's checkpoints and drafts, and outlives a crash."""
+    return folder_path(f".run-{key}")
+
+
+def _clear_workshops() -> None:
+    for folder in set(folder_path("").glob(".run-*")) - {_workshop(run.pk) for run in unfinished()}:
+        shutil.rmtree(folder, ignore_errors=True)

@@ -6,5 +6,11 @@ app_name = "training"
 urlpatterns = [
     path("", views.models, name="models"),
     path("train/", views.train, name="train"),
+    path("train/encoder/", views.train_encoder, name="train-encoder"),
+    path("runs/<int:key>/cancel/", views.cancel, name="cancel"),
     path("use/", views.use, name="use"),
+    path("import/", views.import_model, name="import"),
+    path("<int:key>/", views.model, name="model"),
+    path("<int:key>/retire/", views.retire, name="retire"),
+    path("<int:key>/export/", views.export, name="export"),
 ]

@@ -1,20 +1,45 @@
-"""How a run ended, in plain words. The codes other than FAILED are the gate's own."""
+"""How a run ended, in plain words. Most codes are the gate's own, or an encoder's reasons."""
 
 from django.utils.translation import gettext_lazy as _
 
-FAILED = "failed"
+from classifier.encoder.problems import EncoderProblem, Reason
+from webapp.errors import Refused
+
+BETTER, NOT_WORSE, WORSE = "better", "not_worse", "worse"
+FEWER_CASES, IMPORTED, FAILED = "fewer_cases", "imported", "failed"
+PASSING = (BETTER, NOT_WORSE)
+FAILURES = (FAILED, *Reason)
 
 WORDING = {
-    "better": _("The new model is better, and is now in use."),
-    "not_worse": _("The new model is no worse and knows the latest decisions, so it is now in use."),
-    "worse": _("The new model is worse than the one in use, which stays."),
+    BETTER: _("The new model is better, and is now in use."),
+    NOT_WORSE: _("The new model is no worse and knows the latest decisions, so it is now in use."),
+    WORSE: _("The new model is worse than the one in use, which stays."),
     "random_labels": _(
         "The new decisions' subjects seem unrelated to their texts, so the model in use stays."
     ),
     "no_data": _("There are too few decided cases to train on."),
     FAILED: _("Training failed, and the model in use stays. The server's log says why."),
+    FEWER_CASES: _("The imported model learned from more cases and the new one is no better, so it stays."),
+    IMPORTED: _("Imported from a file."),
+    Reason.CANCELLED: _("Training was cancelled, and the model in use stays."),
+    Reason.BAD_OPTION: _("The encoder has no option “%(detail)s”, or it cannot take that value."),
+    Reason.NOT_FOUND: _(
+        "The encoder “%(detail)s” could not be loaded. Check its name and this machine's access to "
+        "Hugging Face, or give the path of a folder that holds it."
+    ),
+    Reason.UNSUPPORTED: _("“%(detail)s” is not a text encoder of BERT's kind with its own tokenizer."),
+    Reason.OUT_OF_MEMORY: _("The GPU has too little memory for this encoder. Choose a shorter window."),
+    Reason.DIVERGED: _("The encoder's training diverged. Choose a lower learning rate."),
+    Reason.TOO_FEW_CASES: _("An encoder needs decided cases of at least two subjects."),
+    Reason.NOT_A_MODEL: _("This file is not an exported model, or it is damaged."),
+    Reason.TOO_NEW: _("This model comes from a later release of Triagem. Upgrade first."),
+    Reason.TOO_LARGE: _("This model is too large to import."),
 }
 
 
-def explain(verdict: str) -> str:
-    return str(WORDING[verdict])
+def explain(verdict: str, detail: str = "") -> str:
+    return str(WORDING[verdict]) % {"detail": detail}
+
+
+def refusal(problem: EncoderProblem) -> Refused:
+    return Refused(explain(problem.reason, problem.detail))

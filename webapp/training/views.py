@@ -1,32 +1,41 @@
-from django import forms
+from tempfile import TemporaryFile
+
+from django.conf import settings
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from webapp.accounts.access import SignedIn, admins_only
 from webapp.accounts.models import Court
-from webapp.forms import Id, parsed
+from webapp.errors import Refused
+from webapp.forms import parsed
 from webapp.jobs.heartbeats import attended
 from webapp.jobs.queues import Queue
-from webapp.training import data, runs
+from webapp.subjects.table import current_table
+from webapp.training import cards, data, runs, transfer
+from webapp.training.forms import Choosing, EncoderForm
 from webapp.training.models import Model, Run
-
-
-class Choosing(forms.Form):
-    model = Id()
 
 
 @admins_only
 def models(request: SignedIn) -> HttpResponse:
     court, recent = Court.current(), list(Run.objects.select_related("model", "requested_by")[:30])
     busy = any(run.state != Run.State.FINISHED for run in recent)
+    progress = next((run.progress for run in recent if run.progress), {})
+    active = Model.objects.filter(active=True).first()
     context = {
         "runs": recent,
         "busy": busy,
         "unattended": busy and not attended(Queue.TRAIN),
-        "active": Model.objects.filter(active=True).first(),
+        "progress": progress,
+        "stage": cards.STAGES.get(progress.get("stage", "")),
+        "chart": cards.chart(progress),
+        "active": active,
+        "summary": cards.encoder_summary(active) if active and active.encoder else "",
+        "narrow": Model.objects.filter(active_in_scope=True),
+        "table": current_table(),
         "usable": data.usable(court).count(),
         "left_out": data.sealed_left_out(court),
     }
@@ -36,9 +45,44 @@ def models(request: SignedIn) -> HttpResponse:
 
 
 @admins_only
+def model(request: SignedIn, key: int) -> HttpResponse:
+    found = get_object_or_404(Model, pk=key)
+    facts = found.card["encoder"] if found.encoder else {}
+    context = {
+        "model": found,
+        "facts": facts,
+        "summary": cards.encoder_summary(found) if facts else "",
+        "scores": cards.score_rows(found),
+        "charts": [cards.chart(stage) for stage in facts.get("stages", [])],
+        "table": current_table(),
+    }
+    return render(request, "training/model.html", context)
+
+
+@admins_only
 @require_POST
 def train(request: SignedIn) -> HttpResponse:
-    runs.request_run(trigger=Run.Trigger.BUTTON, user=request.user)
+    recipe: dict[str, object] | None = {} if "no_encoder" in request.POST else None
+    runs.request_run(trigger=Run.Trigger.BUTTON, user=request.user, recipe=recipe)
+    return redirect("training:models")
+
+
+@admins_only
+def train_encoder(request: SignedIn) -> HttpResponse:
+    form = EncoderForm(request.POST if request.method == "POST" else None)
+    if not form.is_valid():
+        return render(request, "training/encoder.html", {"form": form})
+    root, branch = form.cleaned_data["root"], form.cleaned_data["branch"]
+    runs.request_run(
+        trigger=Run.Trigger.BUTTON, user=request.user, recipe=form.recipe, root=root, branch=branch
+    )
+    return redirect("training:models")
+
+
+@admins_only
+@require_POST
+def cancel(request: SignedIn, key: int) -> HttpResponse:
+    runs.cancel(get_object_or_404(Run, pk=key))
     return redirect("training:models")
 
 
@@ -47,5 +91,35 @@ def train(request: SignedIn) -> HttpResponse:
 def use(request: SignedIn) -> HttpResponse:
     key = parsed(Choosing, request.POST)["model"]
     runs.activate(model=get_object_or_404(Model, pk=key) if key else None, user=request.user)
+    return _changed(request)
+
+
+@admins_only
+@require_POST
+def retire(request: SignedIn, key: int) -> HttpResponse:
+    runs.retire(model=get_object_or_404(Model, pk=key), user=request.user)
+    return _changed(request)
+
+
+@admins_only
+def export(request: SignedIn, key: int) -> FileResponse:
+    found = get_object_or_404(Model, pk=key)
+    file = TemporaryFile(dir=settings.FILE_UPLOAD_TEMP_DIR)  # noqa: SIM115  (The response closes it.)
+    transfer.export_model(model=found, into=file, user=request.user)
+    file.seek(0)
+    return FileResponse(file, as_attachment=True, filename=f"triagem-model-{key}.zip")
+
+
+@admins_only
+@require_POST
+def import_model(request: SignedIn) -> HttpResponse:
+    if "file" not in request.FILES:
+        raise Refused(_("Choose the file of an exported model."))
+    imported = transfer.import_model(source=request.FILES.getlist("file")[0], user=request.user)
+    messages.success(request, _("The model was imported. It is not in use until you choose it."))
+    return redirect(imported)
+
+
+def _changed(request: SignedIn) -> HttpResponse:
     messages.success(request, _("Done. The undecided petitions are being ranked again."))
     return redirect("training:models")

@@ -47,6 +47,8 @@ class Migration(migrations.Migration):
                             ("changed_person", "changed an account"),
                             ("changed_settings", "changed the settings"),
                             ("changed_model", "changed the model in use"),
+                            ("exported_model", "exported a model"),
+                            ("imported_model", "imported a model"),
                         ],
                         db_index=True,
                         max_length=20,

@@ -23,6 +23,19 @@ class Migration(migrations.Migration):
                 ("lease_token", models.UUIDField(null=True)),
                 ("lease_until", models.DateTimeField(null=True)),
                 ("attempts", models.PositiveSmallIntegerField(default=0)),
+                ("root", models.CharField(blank=True, max_length=30)),
+                (
+                    "branch",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("estadual", "State courts"),
+                            ("federal", "Federal courts"),
+                            ("trabalho", "Labour courts"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
                 (
                     "state",
                     models.CharField(
@@ -34,11 +47,19 @@ class Migration(migrations.Migration):
                 (
                     "trigger",
                     models.CharField(
-                        choices=[("command", "Command"), ("button", "Button"), ("schedule", "Schedule")],
+                        choices=[
+                            ("command", "Command"),
+                            ("button", "Button"),
+                            ("schedule", "Schedule"),
+                            ("import", "Imported file"),
+                        ],
                         max_length=10,
                     ),
                 ),
+                ("recipe", models.JSONField(null=True)),
+                ("progress", models.JSONField(default=dict)),
                 ("verdict", models.CharField(blank=True, max_length=30)),
+                ("detail", models.CharField(blank=True, max_length=300)),
                 ("data_mark", models.CharField(blank=True, max_length=200)),
                 ("sealed_left_out", models.PositiveIntegerField(default=0)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
@@ -63,10 +84,25 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("root", models.CharField(blank=True, max_length=30)),
+                (
+                    "branch",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("estadual", "State courts"),
+                            ("federal", "Federal courts"),
+                            ("trabalho", "Labour courts"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
                 ("folder", models.CharField(max_length=64, unique=True)),
                 ("card", models.JSONField()),
                 ("encoder", models.CharField(blank=True, max_length=300)),
+                ("recipe", models.JSONField(default=dict)),
                 ("active", models.BooleanField(default=False)),
+                ("active_in_scope", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "run",
@@ -82,15 +118,29 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="run",
             constraint=models.UniqueConstraint(
-                condition=models.Q(("state", "finished"), _negated=True),
-                fields=("state",),
-                name="one_run_at_a_time",
+                condition=models.Q(("state", "running")), fields=("state",), name="one_run_at_a_time"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="run",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("recipe__isnull", True), ("state", "queued")),
+                fields=("root", "branch"),
+                name="one_routine_run_queued",
             ),
         ),
         migrations.AddConstraint(
             model_name="model",
             constraint=models.UniqueConstraint(
                 condition=models.Q(("active", True)), fields=("active",), name="one_active_model"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="model",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("active_in_scope", True)),
+                fields=("root", "branch"),
+                name="one_model_a_scope",
             ),
         ),
     ]

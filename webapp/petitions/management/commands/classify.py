@@ -16,7 +16,7 @@ from webapp.filters import percent
 from webapp.petitions.loose_files import Read, read_all
 from webapp.petitions.rankings import ranking_json
 from webapp.subjects.labels import Label
-from webapp.training.serving import Served, branch_or_courts, current_engine
+from webapp.training.serving import Served, branch_or_courts, current_engine, rank_with_encoders
 
 AT_ONCE = 64
 
@@ -47,7 +47,8 @@ class Command(TriagemCommand):
                 for read in chunk
                 if read.document
             ]
-            self._print(chunk, iter(served.engine.rank(queries, top) if queries else []), served, json)
+            answers = rank_with_encoders(served, queries, top)
+            self._print(chunk, (answer.ranking for answer in answers), served, json)
 
     def _print(self, reads: list[Read], rankings: Iterator[Ranking], served: Served, json: bool) -> None:
         for read in reads:

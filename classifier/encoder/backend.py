@@ -1,0 +1,84 @@
+"""The torch side of `contract.Backend`."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+
+from classifier.encoder import predictor, pretrained
+from classifier.encoder.contract import Job, Lesson, Progress
+from classifier.encoder.hardware import best_device, has_bf16
+from classifier.encoder.loop import Loop
+from classifier.encoder.network import Network, longest_window
+from classifier.encoder.objectives import Labelled, Language, Subjects
+from classifier.encoder.problems import EncoderProblem, Reason
+from classifier.encoder.resuming import keep_or_clear
+from classifier.encoder.windows import Cutter
+from classifier.evidence.arrays import Array
+
+_TEXTS_A_REPORT = 200
+
+
+def has_gpu() -> bool:
+    return best_device().type == "cuda"
+
+
+def load(folder: Path) -> predictor.Predictor:
+    return predictor.Predictor(folder, best_device())
+
+
+def fit(job: Job, into: Path) -> dict[str, Any]:
+    started, device = time.monotonic(), best_device()
+    torch.manual_seed(job.options.seed)
+    body, tokenizer, mask_token = pretrained.fetch(job.options)
+    options = replace(job.options, window=min(job.options.window, longest_window(body.config)))
+    job, data = keep_or_clear(replace(job, options=options))
+    labels = sorted({lesson.label for lesson in job.lessons})
+    position = {label: index for index, label in enumerate(labels)}
+    cutter = Cutter(tokenizer, options)
+
+    def cut(texts: Sequence[str]) -> list[Array]:
+        windows: list[Array] = []
+        for start in range(0, len(texts), _TEXTS_A_REPORT):
+            job.report(Progress("reading", len(texts), start))
+            windows += map(cutter.cut, texts[start : start + _TEXTS_A_REPORT])
+        return windows
+
+    def labelled(lessons: Sequence[Lesson]) -> Labelled:
+        known = [lesson for lesson in lessons if lesson.label in position]
+        return Labelled(
+            cut([lesson.text for lesson in known]),
+            [position[lesson.label] for lesson in known],
+            [lesson.weight for lesson in known],
+        )
+
+    lessons, unlabelled = labelled(job.lessons), cut(list(job.unlabelled))
+    network = Network(body, labels, options)
+    network.learn_words(lessons.texts + unlabelled)
+    network.to(device)
+    stages = []
+    if options.pretrain_epochs:
+        if mask_token is None:
+            raise EncoderProblem(Reason.UNSUPPORTED, options.encoder)
+        whole = pretrained.with_language_head(body, options)
+        language = Language(network, whole, mask_token, lessons.texts + unlabelled)
+        stages.append(Loop(language, job, options.pretrain_epochs).run())
+        del whole, language
+    stages.append(Loop(Subjects(network, lessons, labelled(job.checks)), job, options.epochs).run())
+    network.settle_words()
+    predictor.save(network, labels, tokenizer, into)
+    return {
+        "name": options.encoder,
+        "options": asdict(options),
+        "counts": {"trained": len(lessons.texts), "unlabelled": len(unlabelled), "subjects": len(labels)},
+        "data": data,
+        "device": torch.cuda.get_device_name(device) if device.type == "cuda" else "CPU",
+        "precision": "bf16" if has_bf16(device) else "fp32",
+        "seconds": round(time.monotonic() - started),
+        "versions": {"torch": str(torch.__version__), "transformers": transformers.__version__},
+        "stages": [asdict(stage) for stage in stages],
+    }

@@ -1,0 +1,81 @@
+"""A trained encoder in its folder, and in use: bf16 on a GPU, eight-bit integers on a CPU."""
+
+import json
+import warnings
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+import torch
+from safetensors.torch import load_file, save_file
+from tokenizers import Tokenizer
+from torch import Tensor
+
+from classifier.encoder.contract import SHAPE, TOKENIZER, WEIGHTS, Paths
+from classifier.encoder.hardware import Memory, has_bf16
+from classifier.encoder.network import Network
+from classifier.encoder.options import Options
+from classifier.encoder.pretrained import rebuild
+from classifier.encoder.windows import Cutter
+from classifier.evidence.arrays import Array
+
+
+def save(network: Network, labels: Sequence[Paths], tokenizer: Tokenizer, folder: Path) -> None:
+    folder.mkdir(parents=True)
+    weights = {
+        name: (weight.half() if weight.is_floating_point() else weight).cpu().contiguous()
+        for name, weight in network.state_dict().items()
+    }
+    save_file(weights, folder / WEIGHTS)
+    tokenizer.save(str(folder / TOKENIZER))
+    settings = {name: value for name, value in network.body.config.to_dict().items() if name[0] != "_"}
+    shape = {"options": asdict(network.options), "labels": labels, "body": settings}
+    (folder / SHAPE).write_text(json.dumps(shape), encoding="utf-8")
+
+
+def features(network: Network, texts: Sequence[Array], memory: Memory) -> Tensor:
+    """Windows of like length are read together, whichever texts they come from."""
+    windows = [window for text in texts for window in text]
+    order = np.argsort([-len(window) for window in windows], kind="stable")
+    by_length = [windows[index] for index in order]
+    read = memory.fitting(
+        [len(window) for window in by_length],
+        lambda pieces: torch.cat([network.read(by_length[piece]) for piece in pieces]),
+    )
+    return network.pool(read[order.argsort().tolist()], [len(text) for text in texts])
+
+
+class Predictor:
+    def __init__(self, folder: Path, device: torch.device, *, exact: bool = False) -> None:
+        """Reads nothing but `folder`. With `exact`, it keeps to single precision."""
+        shape = json.loads((folder / SHAPE).read_bytes())
+        self.labels: list[Paths] = [tuple(map(tuple, label)) for label in shape["labels"]]
+        self.options = Options(**shape["options"])
+        self.cutter = Cutter(Tokenizer.from_file(str(folder / TOKENIZER)), self.options)
+        self.network = Network(rebuild(shape["body"]), self.labels, self.options)
+        self.network.load_state_dict(load_file(folder / WEIGHTS))
+        self.network.to(device).eval()
+        self._memory = Memory(device)
+        self._quantised = device.type == "cpu" and not exact
+        if self._quantised:
+            _quantise(self.network.body)
+        elif has_bf16(device) and not exact:
+            self.network.body.bfloat16()
+            self.network.prompts.data = self.network.prompts.data.bfloat16()
+
+    @torch.inference_mode()
+    def probabilities(self, texts: Sequence[str]) -> Array:
+        if not texts:
+            return np.zeros((0, len(self.labels)), np.float32)
+        cut = [self.cutter.cut(text) for text in texts]
+        # Eight-bit rounding depends on the whole batch, and a petition must not depend on its neighbours.
+        groups = [[text] for text in cut] if self._quantised else [cut]
+        pooled = torch.cat([features(self.network, group, self._memory) for group in groups])
+        return self.network.logits(pooled).softmax(1).cpu().numpy()
+
+
+def _quantise(body: torch.nn.Module) -> None:
+    layers = {torch.nn.Linear: torch.ao.quantization.per_channel_dynamic_qconfig}
+    with warnings.catch_warnings(action="ignore"):  # torch plans to move this to a package of its own.
+        torch.ao.quantization.quantize_dynamic(body, layers, inplace=True)  # type: ignore[no-untyped-call]
