@@ -64,11 +64,20 @@ def with_values(matrix: Sparse, values: Array) -> Sparse:
     return csr_array((values[kept].astype(np.float32), matrix.indices[kept], starts), shape=matrix.shape)
 
 
+def at_least(dense: Array, least: float) -> Sparse:
+    """The cells whose size is `least` or more."""
+    cells = np.flatnonzero((dense >= least) | (dense <= -least))
+    return sparse(dense.ravel()[cells], *np.divmod(cells, dense.shape[1]), dense.shape)
+
+
+def row_lengths(matrix: Sparse) -> Array:
+    lengths: Array = np.sqrt(np.bincount(row_of_cells(matrix), matrix.data**2, matrix.shape[0]))
+    return lengths
+
+
 def unit_rows(matrix: Sparse, slack: float = 1e-9) -> Sparse:
     """Rows scaled to length one, or to less if they were short beside `slack`."""
-    rows = row_of_cells(matrix)
-    lengths = np.sqrt(np.bincount(rows, matrix.data**2, matrix.shape[0]) + slack**2)
-    return with_values(matrix, matrix.data / lengths[rows])
+    return with_values(matrix, matrix.data / np.hypot(row_lengths(matrix), slack)[row_of_cells(matrix)])
 
 
 def strongest(matrix: Sparse, most: int) -> Sparse:

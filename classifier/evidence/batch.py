@@ -1,14 +1,18 @@
 """Several readings as flat arrays, so that the sources do no work word by word."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from enum import IntEnum
-from typing import NamedTuple
+from functools import wraps
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from classifier.evidence.arrays import Array, Sparse
 from classifier.evidence.reading import Reading, Zone
+
+Argument = TypeVar("Argument")
+Result = TypeVar("Result")
 
 
 class Sort(IntEnum):
@@ -23,9 +27,25 @@ class Emphasis(NamedTuple):
     """How much an occurrence counts, by its zone and by how early it comes."""
 
     zones: Mapping[Zone, float]
-    opening: float = 0.0
-    """What the first word of the title or the facts gains. The gain fades over the words that follow."""
-    fading: float = 25.0
+    openings: Mapping[Zone, tuple[float, float]] = {}
+    """What a zone's first word gains, and over how many words that gain fades."""
+
+
+def per_batch(compute: Callable[["Batch", Argument], Result]) -> Callable[["Batch", Argument], Result]:
+    """Compute once for each batch and argument. Callers must not change the result."""
+
+    @wraps(compute)
+    def remembered(batch: "Batch", argument: Argument) -> Result:
+        key = (compute, id(argument))
+        if key not in batch.memory:
+            batch.memory[key] = (
+                argument,
+                compute(batch, argument),
+            )  # Kept alive, to keep its id.
+        result: Result = batch.memory[key][1]
+        return result
+
+    return remembered
 
 
 class Batch:
@@ -58,31 +78,35 @@ class Batch:
         self.cell_texts = (cells >> 32).astype(np.int32)
         self.cell_sorts = np.zeros(len(cells), np.uint8)
         self.cell_sorts[self.cell_of] = self.sorts
-        self._found: dict[int, tuple[Array, Array]] = {}
+        self.repeats = np.bincount(self.cell_of, minlength=len(cells)).astype(np.float32)
+        """How many occurrences each cell has."""
+        self.memory: dict[object, Any] = {}
 
     def __len__(self) -> int:
         return len(self.readings)
 
+    @per_batch
     def weights(self, emphasis: Emphasis) -> Array:
         """What each occurrence counts for."""
         weights: Array = np.array([emphasis.zones.get(zone, 0) for zone in Zone], np.float32)[self.zones]
-        if emphasis.opening:
-            weights *= 1 + emphasis.opening * np.exp(self._depths / -emphasis.fading)
+        if emphasis.openings:
+            gains, fadings = np.array([emphasis.openings.get(zone, (0, 1)) for zone in Zone], np.float32).T
+            weights *= 1 + gains[self.zones] * np.exp(-self._depths / fadings[self.zones])
         return weights
 
+    @per_batch
     def counts(self, emphasis: Emphasis) -> Array:
         """The weighted count of each cell."""
         return np.bincount(self.cell_of, self.weights(emphasis), len(self.cell_keys)).astype(np.float32)
 
+    @per_batch
     def find(self, vocabulary: Array) -> Array:
         """Each cell's index in a sorted array of keys, or -1."""
         if not len(vocabulary):
             return np.full(len(self.cell_keys), -1, np.int32)
-        if id(vocabulary) not in self._found:
-            indexes = np.searchsorted(vocabulary, self.cell_keys).astype(np.int32)
-            indexes[vocabulary.take(indexes, mode="clip") != self.cell_keys] = -1
-            self._found[id(vocabulary)] = vocabulary, indexes  # Kept alive, so that its id is not reused.
-        return self._found[id(vocabulary)][1]
+        indexes = np.searchsorted(vocabulary, self.cell_keys).astype(np.int32)
+        indexes[vocabulary.take(indexes, mode="clip") != self.cell_keys] = -1
+        return indexes
 
     def unit(self, values: Array, slack: float = 1e-9) -> Array:
         """Cell values scaled so that each text has length one, or less if it is short beside `slack`."""
@@ -103,9 +127,14 @@ class Batch:
 
 
 def _depths(zones: Array, texts: Array) -> Array:
-    """How many words of the title and the facts come before each word, in its own text."""
-    telling = (zones == Zone.TITLE) | (zones == Zone.FACTS)
-    before = np.cumsum(telling) - telling
-    firsts = np.flatnonzero(np.diff(texts, prepend=np.uint64(2**63)))
-    depths = before - np.repeat(before[firsts], np.diff(firsts, append=len(texts)))
-    return np.where(telling, depths, np.inf).astype(np.float32)
+    """How many words of the same zone come before each word, in its own text."""
+    groups = texts.astype(np.intp) * len(Zone) + zones
+    starts = np.flatnonzero(np.diff(groups, prepend=-1))
+    lengths = np.diff(starts, append=len(groups))
+    order = np.argsort(groups[starts], kind="stable")
+    runs = groups[starts][order]
+    before = np.cumsum(lengths[order]) - lengths[order]
+    offsets = np.empty_like(starts)
+    offsets[order] = before - before[np.searchsorted(runs, runs)]
+    depths: Array = (np.arange(len(groups)) - np.repeat(starts - offsets, lengths)).astype(np.float32)
+    return depths

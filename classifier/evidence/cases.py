@@ -4,12 +4,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from classifier.evidence.arrays import Array, Sparse, Stored, strongest, top_columns, unit_rows
-from classifier.evidence.batch import Batch, Emphasis, Sort
+from classifier.evidence.arrays import (
+    Array,
+    Sparse,
+    Stored,
+    row_lengths,
+    row_of_cells,
+    strongest,
+    top_columns,
+    unit_rows,
+    with_values,
+)
+from classifier.evidence.batch import Batch, Emphasis, Sort, per_batch
 from classifier.evidence.reading import Zone
 from classifier.evidence.source import Signal, View
 
-EMPHASIS = Emphasis(
+_EMPHASIS = Emphasis(
     {
         Zone.ADDRESSEE: 0.7,
         Zone.PARTIES: 0.7,
@@ -21,7 +31,7 @@ EMPHASIS = Emphasis(
         Zone.PRECEDENT: 0.2,
         Zone.BOILERPLATE: 0.2,
     },
-    opening=2,
+    {Zone.TITLE: (2, 25), Zone.FACTS: (1.5, 25)},
 )
 _PAIR_WEIGHT = 0.65
 _TERMS_OF_CASE = 300
@@ -29,22 +39,28 @@ _TERMS_COMPARED = 64
 _NEIGHBOURS = 30
 
 
-def case_view(batch: Batch, stored: Stored) -> View:
-    """Each text as a TF-IDF vector over a model's terms. Terms that it lacks still count towards the length."""
+@per_batch
+def _view(batch: Batch, stored: Stored) -> View:
     terms = batch.find(stored["terms"])
-    occurrences = np.bincount(batch.cell_of, minlength=len(terms)).astype(np.float32)
-    values = batch.counts(EMPHASIS) / occurrences * (1 + np.log(occurrences)) * stored["idf"][terms]
+    values = batch.counts(_EMPHASIS) / batch.repeats * (1 + np.log(batch.repeats)) * stored["idf"][terms]
     values[batch.cell_sorts == Sort.PAIR] *= _PAIR_WEIGHT
-    return View(batch, EMPHASIS, batch.unit(values), terms)
+    return View(batch, _EMPHASIS, batch.unit(values), terms)
 
 
-def case_vectors(view: View, width: int) -> Sparse:
-    return strongest(view.batch.matrix(view.values, view.terms, width), _TERMS_OF_CASE)
+@per_batch
+def case_vectors(batch: Batch, stored: Stored) -> Sparse:
+    """TF-IDF over a model's terms. The more of a text is new to the model, the shorter its vector is."""
+    view = _view(batch, stored)
+    return strongest(batch.matrix(view.values, view.terms, len(stored["terms"])), _TERMS_OF_CASE)
 
 
-def comparable(vectors: Sparse) -> Sparse:
+def for_linear(vectors: Sparse) -> Sparse:
+    return unit_rows(vectors, slack=0.1)
+
+
+def for_comparing(vectors: Sparse) -> Sparse:
     """Only the terms that weigh most, which makes the search quick and blind to boilerplate."""
-    return strongest(vectors, _TERMS_COMPARED)
+    return unit_rows(strongest(vectors, _TERMS_COMPARED))
 
 
 class Linear:
@@ -52,10 +68,9 @@ class Linear:
         self._stored = stored
 
     def signals(self, batch: Batch) -> dict[str, Signal]:
-        view, weights = case_view(batch, self._stored), self._stored["linear"]
-        scores = (unit_rows(case_vectors(view, weights.shape[0]), slack=0.1) @ weights).toarray()
-        labels = np.arange(weights.shape[1])
-        return {"linear": Signal(scores, lambda label: view.support(weights, labels == label))}
+        weights = self._stored["linear"]
+        scores = (for_linear(case_vectors(batch, self._stored)) @ weights).toarray()
+        return {"linear": Signal(scores, lambda label: _view(batch, self._stored).support_of(weights, label))}
 
 
 class Nearest(NamedTuple):
@@ -65,19 +80,25 @@ class Nearest(NamedTuple):
     similarities: Array
 
 
+def nearest_to(vectors: Sparse, cases: Sparse) -> Nearest:
+    queries = for_comparing(vectors)
+    queries = with_values(queries, queries.data * row_lengths(vectors)[row_of_cells(queries)])
+    similarities = (queries @ cases).toarray()
+    closest = top_columns(similarities, _NEIGHBOURS)
+    return Nearest(closest, np.minimum(np.take_along_axis(similarities, closest, 1), 1))
+
+
+@per_batch
+def nearest(batch: Batch, stored: Stored) -> Nearest:
+    return nearest_to(case_vectors(batch, stored), stored["cases"])
+
+
 class Neighbours:
     def __init__(self, stored: Stored) -> None:
         self._stored = stored
 
-    def nearest(self, batch: Batch) -> Nearest:
-        cases = self._stored["cases"]
-        vectors = comparable(case_vectors(case_view(batch, self._stored), cases.shape[0]))
-        similarities = (unit_rows(vectors, slack=0.2) @ cases).toarray()
-        closest = top_columns(similarities, _NEIGHBOURS)
-        return Nearest(closest, np.take_along_axis(similarities, closest, 1))
-
-    def signals(self, batch: Batch, nearest: Nearest | None = None) -> dict[str, Signal]:
-        cases, similarities = nearest or self.nearest(batch)
+    def signals(self, batch: Batch) -> dict[str, Signal]:
+        cases, similarities = nearest(batch, self._stored)
         labels = self._stored["case_labels"][cases]
         strengths = similarities**3 * self._stored["case_weights"][cases]
         votes, closest = np.zeros((2, len(batch), len(self._stored["label_weights"])), np.float32)
@@ -88,6 +109,6 @@ class Neighbours:
         def support(label: int) -> Array:
             mixture = np.zeros(len(self._stored["case_labels"]))
             mixture[cases[0]] = strengths[0] * (labels[0] == label)
-            return case_view(batch, self._stored).support(self._stored["cases"], mixture)
+            return _view(batch, self._stored).support(self._stored["cases"], mixture)
 
-        return {"votes": Signal(votes, support), "closest": Signal(closest, support)}
+        return {"votes": Signal(np.log1p(50 * votes), support), "closest": Signal(closest, support)}

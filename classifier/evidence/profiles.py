@@ -17,6 +17,7 @@ UNLISTED = -1
 
 _COMMON_WORDING = Path(__file__).with_name("common_wording.txt")
 _COMMON_WEIGHT = 0.25
+_PAIR_WEIGHT = 0.65
 _GLOSSARY_LETTERS = 1500
 
 
@@ -29,7 +30,7 @@ class Field(IntEnum):
 
 
 class Profiles:
-    """An item is one name, title, phrase, description or glossary. Items are in the order of their subjects."""
+    """An item is one name, title, phrase, description or glossary. Items are in their subjects' order."""
 
     def __init__(self, columns: Columns, guide: Mapping[str, Entry]) -> None:
         self.columns = columns
@@ -44,10 +45,13 @@ class Profiles:
         size = len(self.vocabulary)
         self.items = batch.matrix(batch.counts(Emphasis({Zone.FACTS: 1})), terms.astype(np.int32), size)
         """Items by terms: counts."""
-        self.is_pair = np.zeros(size, bool)
-        self.is_pair[terms] = batch.cell_sorts == Sort.PAIR
+        lines = [line for line in _COMMON_WORDING.read_text("utf-8").splitlines() if not line.startswith("#")]
+        self.common = np.unique(Batch(read_phrases(",".join(lines).split(","))).cell_keys)
+        """The keys of the wording that any petition has."""
         self.rarity = self._rarity()
         """How much each term tells, from 0 to 1, whatever the size of the table."""
+        self.rarity[terms[batch.cell_sorts == Sort.PAIR]] *= _PAIR_WEIGHT
+        self.rarity[np.isin(self.vocabulary, self.common)] *= _COMMON_WEIGHT
 
     def _items(self) -> Iterator[tuple[int, Field, str]]:
         for column, (code, entry) in enumerate(zip(self.columns.codes, self.entries, strict=True)):
@@ -64,7 +68,5 @@ class Profiles:
         subjects = len(self.columns)
         uses = membership(([owner] for owner in self.owners), subjects).T @ self.items
         users = np.bincount(uses.tocsr().indices, minlength=len(self.vocabulary))
-        rarity = np.log1p(subjects / (users + 1)) / np.log1p(subjects)
-        lines = [line for line in _COMMON_WORDING.read_text("utf-8").splitlines() if not line.startswith("#")]
-        common = Batch(read_phrases(",".join(lines).split(","))).cell_keys
-        return np.where(np.isin(self.vocabulary, common), _COMMON_WEIGHT * rarity, rarity).astype(np.float32)
+        rarity: Array = (np.log1p(subjects / (users + 1)) / np.log1p(subjects)) ** 0.8
+        return rarity.astype(np.float32)

@@ -62,6 +62,7 @@ class _KeyOfTerm(dict[str, int]):
 
 
 _key_of = _KeyOfTerm().__getitem__
+_ADDRESSING_THE_JUDGE = _key_of(terms("Vossa Excelência")[0])
 
 
 def word_keys(terms: Iterable[str]) -> Array:
@@ -104,7 +105,8 @@ def _reading(
 ) -> Reading:
     cited = citations(text)
     keys = citation_keys(citation.key for citation in cited)
-    whole = parts.addressee is not None
+    asks = any(heading.kind is Kind.REQUESTS for heading in parts.headings)
+    whole = bool(parts.addressee or asks or _ADDRESSING_THE_JUDGE in words)
     return Reading(words, word_zones, keys, _zones_at(cited, starts, zones), parts.branch, whole)
 
 

@@ -1,6 +1,7 @@
 """The contract that every source of evidence keeps."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -55,9 +56,9 @@ class View(NamedTuple):
         credit[known] = self.values[known] * (table[self.terms[known]] @ mixture)
         return self.batch.spread(credit, self.emphasis)
 
+    def support_of(self, table: Sparse, column: int) -> Array:
+        return self.support(table, np.arange(table.shape[1]) == column)
+
     def match(self, table: Sparse) -> Signal:
         """The product with a table of terms by columns."""
-        return Signal(
-            self.times(table).toarray(),
-            lambda column: self.support(table, np.arange(table.shape[1]) == column),
-        )
+        return Signal(self.times(table).toarray(), partial(self.support_of, table))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from classifier.evidence.arrays import Stored
+from classifier.evidence.arrays import Stored, membership
 from classifier.evidence.batch import Batch
 from classifier.evidence.profiles import UNLISTED, Profiles
 from classifier.evidence.source import Signal
@@ -13,14 +13,20 @@ _BRANCHES = (None, *Branch)
 
 class Standing:
     def __init__(self, stored: Stored) -> None:
-        self._priors = {name: stored[name] for name in ("volume", "unlisted", "is_root")}
+        self._priors = {name: stored[name] for name in ("volume", "accessory", "unlisted", "is_root")}
         self._foreign = stored["foreign"]
 
     @staticmethod
     def index(profiles: Profiles) -> Stored:
         columns = profiles.columns
         foreign = [[_is_foreign(profiles, code, branch) for code in columns.codes] for branch in _BRANCHES]
+        listed = (entry.complements if entry else () for entry in profiles.entries)
+        complements = membership(
+            ([columns.of[c] for c in codes if c in columns.of] for codes in listed), len(columns)
+        )
         return {
+            "complements": complements,
+            "accessory": np.log1p(complements.sum(axis=0)),
             "volume": np.maximum(profiles.volumes, 0).astype(np.float32),
             "unlisted": (profiles.volumes == UNLISTED).astype(np.float32),
             "is_root": np.array([len(path) == 1 for path in columns.paths], np.float32),

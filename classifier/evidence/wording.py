@@ -21,11 +21,13 @@ WHOLE = Emphasis(
         Zone.PRECEDENT: 0.2,
         Zone.BOILERPLATE: 0.1,
     },
-    opening=1,
-    fading=80,
+    {Zone.TITLE: (1, 80), Zone.FACTS: (1, 80)},
 )
-_FIELD_WEIGHTS = {Field.NAME: 3, Field.TITLE: 1.5, Field.PHRASE: 1.5, Field.ABOUT: 0.7, Field.GLOSSARY: 0.3}
-_TERMS_OF_SUBJECT = 150
+_FACTS = Emphasis({Zone.FACTS: 1, Zone.GROUNDS: 0.02}, {Zone.FACTS: (2, 60), Zone.GROUNDS: (15, 80)})
+# The main claim is asked for first; what follows from it comes later in the list.
+_REQUESTS = Emphasis({Zone.REQUESTS: 0.05}, {Zone.REQUESTS: (40, 12)})
+_FIELD_WEIGHTS = {Field.NAME: 3, Field.TITLE: 1.5, Field.PHRASE: 1.5, Field.ABOUT: 0.7, Field.GLOSSARY: 0.2}
+_TERMS_OF_SUBJECT = 100
 _TERMS_OF_AREA = 400
 
 
@@ -47,7 +49,7 @@ class Wording:
         counts = sparse(weights, profiles.owners, items, (len(columns), len(items))) @ profiles.items
         subjects = with_values(counts, np.log1p(counts.data) * profiles.rarity[counts.indices])
         # The slack keeps a subject known only by a short name from matching a text too well.
-        subjects = unit_rows(strongest(subjects, _TERMS_OF_SUBJECT), slack=2)
+        subjects = unit_rows(strongest(subjects, _TERMS_OF_SUBJECT), slack=1.7)
         shares: Array = np.where(profiles.volumes < 0, 0.2, np.maximum(profiles.volumes, 1))
         areas = csr_array(columns.lineage().multiply(shares[:, None]).T @ subjects)
         return {
@@ -60,11 +62,17 @@ class Wording:
         }
 
     def signals(self, batch: Batch) -> dict[str, Signal]:
+        subjects = self._stored["subjects"]
         view = weighted_view(batch, WHOLE, self._stored, slack=1)
-        own = view.match(self._stored["subjects"])
+        whole = view.match(subjects)
         area = view.match(self._stored["areas"]).relative(0.03)
-        return {
-            "wording": own.rescaled(np.sqrt(own.scores)),
+        cosines = {
+            "wording": whole,
+            "facts": weighted_view(batch, _FACTS, self._stored, slack=1).match(subjects),
+            "requests": weighted_view(batch, _REQUESTS, self._stored, slack=0.5).match(subjects),
+        }
+        return {name: cosine.rescaled(np.sqrt(cosine.scores)) for name, cosine in cosines.items()} | {
+            "lead": whole.relative(0.03),
             "subtree": area,
             "parent": area.at(self._stored["parents"]),
             "root": area.at(self._stored["roots"]),

@@ -95,7 +95,7 @@ class Engine:
     def _complements(self, belief: Belief, row: int, first: int) -> tuple[str, ...]:
         """Those that the court usually adds, then those of the guide that the text bears out."""
         codes, listed = self._columns.codes, self._guided.index["complements"]
-        evidence = belief.guess.signals["phrases"].scores[row]
+        evidence = belief.guess.signals["lead"].scores[row]
         offered = sorted(
             listed.indices[listed.indptr[first] : listed.indptr[first + 1]], key=lambda c: -evidence[c]
         )

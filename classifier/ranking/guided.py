@@ -12,6 +12,8 @@ from classifier.evidence.source import Signal, Source
 from classifier.ranking.index import GUIDE_SOURCES
 from classifier.ranking.weights import shipped_weights
 
+NOT_LEGAL = 0.1
+"""The highest confidence for a text that is no legal matter."""
 _EXCLUDED = np.float32(-1e4)
 
 
@@ -21,9 +23,11 @@ class Guess(NamedTuple):
     signals: dict[str, Signal]
     logits: Array
     probabilities: Array
+    gist: Array
+    """The probabilities sharpened, so that their long tail drops out: what kind of text this is."""
     allowed: Array
-    legal: Array
-    """From 0 to 1: whether each text is about a legal matter at all."""
+    ceiling: Array
+    """The most confidence that each text deserves: little, if it is not about a legal matter."""
 
 
 class GuidedRanker:
@@ -43,14 +47,22 @@ class GuidedRanker:
         logits = ~allowed * _EXCLUDED
         for name, signal in signals.items():
             logits += np.array([[row.get(name, 0)] for row in weights], np.float32) * signal.scores
-        return Guess(signals, logits, softmax(logits) * allowed, allowed, self._legal(batch))
+        probabilities = softmax(logits) * allowed
+        gist = probabilities**2
+        gist /= gist.sum(axis=1, keepdims=True) + 1e-12
+        return Guess(signals, logits, probabilities, gist, allowed, self._ceiling(batch))
 
-    def _legal(self, batch: Batch) -> Array:
-        """Any Portuguese text has some of the guide's words, but only a legal one has many of its pairs."""
-        known = self.index["in_guide"][batch.find(self.index["vocabulary"])]
-        is_pair = batch.cell_sorts == Sort.PAIR
-        found, pairs = (
-            np.bincount(batch.cell_texts, cells, len(batch)) for cells in (known & is_pair, is_pair)
-        )
-        share: Array = found / (pairs + 1)
-        return np.interp(share, (0.02, 0.07), (0.05, 1)).astype(np.float32)
+    def _ceiling(self, batch: Batch) -> Array:
+        """Any text has some of the guide's words. A legal one has its pairs, or the courts' stock words."""
+        of_guide = self.index["in_guide"][batch.find(self.index["vocabulary"])]
+        of_courts = batch.find(self.index["common"]) >= 0
+        words, pairs = batch.cell_sorts == Sort.WORD, batch.cell_sorts == Sort.PAIR
+
+        def share(found: Array, among: Array, slack: int) -> Array:
+            part, total = (
+                np.bincount(batch.cell_texts, cells, len(batch)) for cells in (found * among, among)
+            )
+            return part / (total + slack)
+
+        legal = 2 * share(of_guide, pairs, slack=1) + share(of_courts, words * batch.repeats, slack=8)
+        return np.interp(legal, (0.2, 0.3), (NOT_LEGAL, 1)).astype(np.float32)

@@ -14,14 +14,14 @@ import numpy as np
 from classifier.evidence import arrays
 from classifier.evidence.arrays import Stored
 from classifier.evidence.columns import Columns
-from classifier.evidence.phrases import Phrases, Titles
 from classifier.evidence.profiles import Field, Profiles
 from classifier.evidence.provisions import Provisions
 from classifier.evidence.standing import Standing
+from classifier.evidence.titles import Titles
 from classifier.evidence.wording import Wording
 from classifier.guide.entries import load_guide
 
-GUIDE_SOURCES = (Wording, Titles, Phrases, Provisions, Standing)
+GUIDE_SOURCES = (Wording, Titles, Provisions, Standing)
 
 _PACKAGE = Path(__file__).parents[1]
 _INPUTS = ("guide/areas/*.toml", "legal/*.py", "legal/data/*", "evidence/*.*", "ranking/index.py")
@@ -30,17 +30,9 @@ _ABANDONED_AFTER_SECONDS = 3600
 
 
 def build_index(profiles: Profiles) -> Stored:
-    columns = profiles.columns
     stored = {name: array for source in GUIDE_SOURCES for name, array in source.index(profiles).items()}
-    complements = (
-        [columns.of[code] for code in (entry.complements if entry else ()) if code in columns.of]
-        for entry in profiles.entries
-    )
     from_guide = (profiles.fields != Field.GLOSSARY) & (profiles.volumes[profiles.owners] >= 0)
-    return stored | {
-        "complements": arrays.membership(complements, len(columns)),
-        "in_guide": np.append(from_guide @ profiles.items > 0, False),
-    }
+    return stored | {"in_guide": np.append(from_guide @ profiles.items > 0, False), "common": profiles.common}
 
 
 def cached_index(columns: Columns, folder: Path) -> Stored:

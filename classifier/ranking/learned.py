@@ -1,109 +1,138 @@
 """Revises the guide's ranking with a court's history, as far as that history knows the kind of text."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from classifier.evidence.arrays import Array, membership, softmax, top_columns
 from classifier.evidence.batch import Batch
-from classifier.evidence.cases import Linear, Nearest, Neighbours
+from classifier.evidence.cases import Linear, Nearest, Neighbours, nearest
 from classifier.evidence.columns import Columns
-from classifier.evidence.source import Signal
+from classifier.evidence.source import Signal, Source
 from classifier.ranking.guided import Guess
 from classifier.ranking.model import Model
 
+MODEL_SOURCES = (Linear, Neighbours)
+GUIDE_SIGNALS = ("lead", "title", "subtree")
+"""The guide's signals that a model weighs again, for the subject of each label."""
+FORMS = ("summaries", "petitions")
+CLOSED = np.float32(-1e4)
+
 _SHORTLIST = 24
-_CASES_FOR_HALF_TRUST = 1.0
+# The cases on a subject that earn half the trust: if texts of their form are rare, and if they are usual.
+_HALF_TRUST = (6.0, 0.2)
 _FLOOR = 1e-4
 
 
 class Shortlist(NamedTuple):
-    """The labels that a model weighs for each text. One more option, the last, is any other subject."""
+    """The labels that a model weighs for each text, and what it knows of them."""
 
     labels: Array
     subjects: Array
     """The column that each label stands for in this text: among namesakes, the one that the guide prefers."""
     open: Array
     features: dict[str, Array]
+    others: Array
+    """The guide's probabilities given that the subject is none of these labels."""
+    doubts: dict[str, Array]
+    """Features of the text, for the chance that the subject is none of these labels."""
+    handed: Array
+    """The share of each text's probability that the model decides."""
+    kept: Array
+    """The rest, as the guide divides it among the subjects that the history does not know."""
     signals: dict[str, Signal]
     nearest: Nearest
-    kept: Array
-    """The probability that each subject keeps from the guide, as the history knows nothing of it."""
-    handed: Array
-    """The rest, which the model shares out."""
-    others: Array
-    """How the last option divides among subjects."""
 
 
 class LearnedRanker:
     def __init__(self, columns: Columns, model: Model) -> None:
         self.model = model
-        self._linear, self._neighbours = Linear(model.arrays), Neighbours(model.arrays)
+        self.sources: list[Source] = [source(model.arrays) for source in MODEL_SOURCES]
         members = [[columns.of[code] for code in label if code in columns.of] for label in model.labels]
         widest = max(1, *map(len, members))
         self._members = np.array([((group or [0]) * widest)[:widest] for group in members])
         self._alive = np.array([bool(group) for group in members])
         self._membership = membership(members, len(columns))
+        weights = model.arrays["label_weights"] + 0.5
+        self._share = np.log(weights / weights.sum()).astype(np.float32)
 
         places = ([columns.of[code]] if code in columns.of else [] for code in model.read_as)
-        self._read_as = membership(places, len(columns))
+        read_as = membership(places, len(columns)).T
+        tallies = [read_as @ model.arrays[form] for form in FORMS]
+        both = tallies[0] + tallies[1]
+        self._habits = (both / (both.sum(axis=1)[:, None] + 1)).tocsr().astype(np.float32)
         # A case whose subject has been retired no longer says what to suggest.
-        seen = [self._read_as.T @ (model.arrays[form] @ self._alive) for form in ("summaries", "petitions")]
-        self._trust = np.array([cases / (cases + _CASES_FOR_HALF_TRUST) for cases in seen], np.float32)
-        weights = model.arrays["label_weights"]
-        self._share = np.log((weights + 0.5) / (weights + 0.5).sum()).astype(np.float32)
+        seen = np.array([tally @ self._alive for tally in tallies])
+        halves = np.interp(seen.sum(axis=1) / (seen.sum() + 1e-9), (0, 0.3), _HALF_TRUST)
+        self._trust = (seen**2 / (seen**2 + halves[:, None] ** 2)).astype(np.float32)
 
     def shortlist(self, batch: Batch, guess: Guess) -> Shortlist:
-        nearest = self._neighbours.nearest(batch)
-        signals = self._linear.signals(batch) | self._neighbours.signals(batch, nearest)
+        signals = {name: signal for source in self.sources for name, signal in source.signals(batch).items()}
+        features = {name: signal.scores for name, signal in signals.items()} | {
+            "share": np.broadcast_to(self._share, signals["linear"].scores.shape),
+            "guide": np.log(guess.probabilities @ self._membership.T + _FLOOR),
+            "habit": np.log(guess.gist @ self._habits + 0.002),
+            # With a negative weight it flattens the top of the list, as noisy labels require.
+            "favourite": np.sqrt(softmax(signals["linear"].scores + 0.6 * self._share)),
+        }
         rows = np.arange(len(batch))[:, None]
         subjects = self._members[np.arange(len(self._members)), guess.logits[:, self._members].argmax(axis=2)]
         is_open = self._alive & guess.allowed[rows, subjects]
-        linear = np.log(softmax(signals["linear"].scores) + 1e-9)
-        guide = np.log(guess.probabilities @ self._membership.T + _FLOOR)
-        rough = linear + 0.6 * self._share + 0.3 * guide + 2 * signals["votes"].scores
-        labels = top_columns(np.where(is_open, rough, -np.inf), _SHORTLIST)
+        rough = features["linear"] + 0.4 * (features["share"] + features["guide"] + features["votes"])
+        labels = top_columns(rough + CLOSED * ~is_open, _SHORTLIST)
         subjects, is_open = subjects[rows, labels], is_open[rows, labels]
 
         others = guess.probabilities.copy()
-        others[rows[:, :, None], self._members[labels]] = 0
-        beyond = others.sum(axis=1, keepdims=True)
-        of_label = {
-            "linear": linear[rows, labels],
-            "share": self._share[labels],
-            "guide": guide[rows, labels],
-            "votes": signals["votes"].scores[rows, labels],
-            "closest": signals["closest"].scores[rows, labels],
-        }
-        of_other = {"other": np.ones_like(beyond), "other_guide": np.log(beyond + _FLOOR)}
-        features = {name: np.hstack([values, 0 * beyond]) for name, values in of_label.items()}
-        features |= {name: np.hstack([0 * of_label["share"], values]) for name, values in of_other.items()}
-
-        trust = self._trust[[int(reading.whole) for reading in batch.readings]]
-        trust *= np.interp(nearest.similarities[:, :1], self.model.arrays["reach"], (0, 1))
-        handed = guess.probabilities * trust
+        listed_rows, listed = np.nonzero(is_open)
+        others[listed_rows[:, None], self._members[labels[listed_rows, listed]]] = 0
+        beyond = others.sum(axis=1)
+        closest = nearest(batch, self.model.arrays)
+        handed, kept = self._divide(batch, guess, closest.similarities[:, 0] * is_open.any(axis=1))
         return Shortlist(
             labels=labels,
             subjects=subjects,
-            open=np.hstack([is_open, beyond > 0]),
-            features=features,
+            open=is_open,
+            features={name: values[rows, labels] for name, values in features.items()}
+            | {name: guess.signals[name].scores[rows, subjects] for name in GUIDE_SIGNALS},
+            others=others / (beyond[:, None] + 1e-30),
+            doubts={
+                "doubt": np.ones_like(beyond),
+                "doubt_guide": np.log(beyond + _FLOOR),
+                "doubt_closest": closest.similarities[:, 0],
+            },
+            handed=handed,
+            kept=kept,
             signals=signals,
-            nearest=nearest,
-            kept=guess.probabilities - handed,
-            handed=handed.sum(axis=1, keepdims=True),
-            others=others / (beyond + 1e-30),
+            nearest=closest,
         )
 
-    def options(self, shortlist: Shortlist) -> Array:
-        """The model's own probability for each option."""
-        logits = np.where(shortlist.open, np.float32(0), np.float32(-1e4))
-        for name, values in shortlist.features.items():
-            logits += self.model.weights.get(name, 0) * values
-        return softmax(logits)
+    def _divide(self, batch: Batch, guess: Guess, similarities: Array) -> tuple[Array, Array]:
+        """History counts if it has texts of the same form, that the guide read alike, and that are close."""
+        forms = [int(reading.whole) for reading in batch.readings]
+        far, near = self.model.arrays["reach"][forms].T
+        trust = self._trust[forms] * np.clip((similarities - far) / (near - far), 0, 1)[:, None]
+        handed = np.minimum((guess.gist * trust).sum(axis=1, keepdims=True), 1)
+        kept = guess.probabilities * (1 - trust)
+        return handed, kept * ((1 - handed) / (kept.sum(axis=1, keepdims=True) + 1e-12))
+
+    def shares(self, shortlist: Shortlist) -> tuple[Array, Array]:
+        """The probability that the model gives to each label, and to all other subjects."""
+        weights = self.model.weights
+        doubt = 1 / (1 + np.exp(-_weighed(shortlist.doubts, weights)))[:, None]
+        doubt *= shortlist.others.any(axis=1, keepdims=True)
+        labels = softmax(_weighed(shortlist.features, weights) + CLOSED * ~shortlist.open)
+        return shortlist.handed * (1 - doubt) * labels, shortlist.handed * doubt
 
     def revise(self, shortlist: Shortlist) -> Array:
         """Texts by subjects: probabilities."""
-        shares = shortlist.handed * self.options(shortlist) * shortlist.open
-        probabilities: Array = shortlist.kept + shares[:, -1:] * shortlist.others
-        np.add.at(probabilities, (np.arange(len(shares))[:, None], shortlist.subjects), shares[:, :-1])
+        of_labels, of_others = self.shares(shortlist)
+        probabilities: Array = shortlist.kept + of_others * shortlist.others
+        np.add.at(probabilities, (np.arange(len(of_labels))[:, None], shortlist.subjects), of_labels)
         return probabilities
+
+
+def _weighed(features: Mapping[str, Array], weights: Mapping[str, float]) -> Array:
+    """A feature newer than the model counts for nothing."""
+    total: Array = np.sum([weights.get(name, 0) * values for name, values in features.items()], axis=0)
+    return total

@@ -7,7 +7,7 @@ from classifier.evidence.batch import Sort
 from classifier.evidence.reading import Places
 from classifier.evidence.source import Signal
 from classifier.ranking.guided import GuidedRanker
-from classifier.ranking.learned import LearnedRanker
+from classifier.ranking.learned import GUIDE_SIGNALS, LearnedRanker
 from classifier.ranking.ranker import Belief
 from classifier.ranking.results import Passage
 
@@ -23,10 +23,13 @@ def credit(belief: Belief, column: int, guided: GuidedRanker, learned: LearnedRa
     for name, signal in belief.guess.signals.items():
         total += _shared_out(signal, column, weights.get(name, 0))
     if learned and (shortlist := belief.shortlist):
-        shares = shortlist.handed[0] * learned.options(shortlist)[0, :-1] * (shortlist.subjects[0] == column)
+        shares = learned.shares(shortlist)[0][0] * (shortlist.subjects[0] == column)
         if shares.any():
             from_model = shares.sum() / (shares.sum() + shortlist.kept[0, column])
-            total *= 1 - from_model + from_model * max(learned.model.weights.get("guide", 0), 0)
+            total *= 1 - from_model
+            for name in GUIDE_SIGNALS:
+                weight = from_model * learned.model.weights.get(name, 0)
+                total += _shared_out(belief.guess.signals[name], column, weight)
             label = shortlist.labels[0, shares.argmax()]
             for name, signal in shortlist.signals.items():
                 total += _shared_out(signal, label, from_model * learned.model.weights.get(name, 0))

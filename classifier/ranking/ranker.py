@@ -21,10 +21,11 @@ class Belief(NamedTuple):
 
 
 def believe(batch: Batch, guess: Guess, learned: LearnedRanker | None) -> Belief:
-    if learned is None:
-        return Belief(batch, guess, None, guess.probabilities * guess.legal[:, None])
-    shortlist = learned.shortlist(batch, guess)
-    # A text much like a decided case is a legal matter, whatever its words.
-    like_a_case = np.interp(shortlist.nearest.similarities[:, 0], (0.4, 0.6), (0, 1)).astype(np.float32)
-    legal = np.maximum(guess.legal, like_a_case)
-    return Belief(batch, guess, shortlist, learned.revise(shortlist) * legal[:, None])
+    shortlist, probabilities, ceiling = None, guess.probabilities, guess.ceiling
+    if learned:
+        shortlist = learned.shortlist(batch, guess)
+        probabilities = learned.revise(shortlist)
+        # A text much like a decided case is a legal matter, whatever its words.
+        ceiling = np.maximum(ceiling, np.interp(shortlist.nearest.similarities[:, 0], (0.35, 0.5), (0, 1)))
+    scale = (ceiling / np.maximum(probabilities.max(axis=1), ceiling)).astype(np.float32)
+    return Belief(batch, guess, shortlist, probabilities * scale[:, None])

@@ -5,23 +5,26 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import vstack
 
-from classifier.evidence.arrays import Array, Sparse, Stored, sparse, unit_rows
-from classifier.evidence.cases import case_vectors, case_view, comparable
+from classifier.evidence.arrays import Array, Sparse, at_least, sparse
+from classifier.evidence.cases import case_vectors, for_comparing, nearest_to
 from classifier.ranking.guided import GuidedRanker
-from classifier.ranking.learned import LearnedRanker
+from classifier.ranking.learned import FORMS, LearnedRanker
 from classifier.ranking.model import Model
 from classifier.training.linear import fit_linear
-from classifier.training.listwise import Lists, fit_listwise
 from classifier.training.split import Case, batches
 from classifier.training.vocabulary import vocabulary
+from classifier.training.weighing import Sample, fit_weights, samples
 
 _FOLDS = 5
 _ENOUGH_TO_CALIBRATE = 2000
 _MOST_TO_CALIBRATE = 4000
 _PULL = 3.0
-_LEAST_GUESS = 0.005
+_LEAST_GIST = 0.005
+_PROBES = 100
+_USUAL_SIMILARITY = (0.05, 0.6)
+_REACH = (0.25, 0.55)
 _USUAL_COMPLEMENT = 0.5
 
 
@@ -34,77 +37,69 @@ class Fitter:
         position = {label: index for index, label in enumerate(self._labels)}
         self._case_labels = np.array([position[case.label] for case in cases], np.int32)
         self._weights = np.array([case.weight for case in cases], np.float32)
-        self._whole = np.array([case.reading.whole for case in cases])
-        self._vocabulary = vocabulary(cases, len(self._labels), guided.index)
-        vectors, guesses = [], []
+        self._forms = np.array([case.reading.whole for case in cases], int)
+        self._vocabulary = vocabulary(cases, len(self._labels), guided.index["common"])
+        parts = []
         for _, batch in batches(cases):
-            vectors.append(case_vectors(case_view(batch, self._vocabulary), len(self._vocabulary["terms"])))
-            guess = guided.guess(batch).probabilities
-            guesses.append(csr_array(guess * (guess >= _LEAST_GUESS)))
-        self._vectors: Sparse = vstack(vectors, format="csr")
-        self._guesses: Sparse = vstack(guesses, format="csr")
+            vectors, gist = case_vectors(batch, self._vocabulary), guided.guess(batch).gist
+            parts.append((vectors, for_comparing(vectors), at_least(gist, _LEAST_GIST)))
+        self._vectors, self._comparable, self._gists = (
+            vstack(part, "csr") for part in zip(*parts, strict=True)
+        )
 
     def fit(self) -> Model:
         """The sources learn from every case. Their weights come from cases that trial sources did not see."""
-        prior = self._guided.weights["learned"]
-        parts = zip(*self.unseen_lists(list(prior)), strict=True)
-        weights = fit_listwise(Lists(*map(np.concatenate, parts)), np.array(list(prior.values())), _PULL)
         return replace(
             self._model(np.arange(len(self._cases))),
-            weights=dict(zip(prior, weights.round(4).tolist(), strict=True)),
+            weights=fit_weights(self.unseen(), self._guided.weights["learned"], _PULL),
             complements=self._complements(),
             case_ids=[case.id for case in self._cases],
         )
 
-    def unseen_lists(self, names: list[str]) -> Iterator[Lists]:
-        """Shortlists by cross-validation, for as many folds as it takes to have enough."""
+    def unseen(self) -> Iterator[Sample]:
+        """Cross-validation, for only as many folds as it takes to have enough cases."""
         everything = np.arange(len(self._cases))
         done = 0
         for fold in range(min(_FOLDS, len(everything))):
             unseen = everything[fold::_FOLDS][:_MOST_TO_CALIBRATE]
-            ranker = LearnedRanker(self._guided.columns, self._model(np.setdiff1d(everything, unseen)))
-            for cases, batch in batches([self._cases[index] for index in unseen]):
-                shortlist = ranker.shortlist(batch, self._guided.guess(batch))
-                right = self._guided.columns.marked(case.label for case in cases)
-                other = (shortlist.others * right).sum(axis=1, keepdims=True)
-                yield Lists(
-                    features=np.stack([shortlist.features[name] for name in names], axis=2),
-                    offsets=np.where(shortlist.open, np.float32(0), np.float32(-1e4)),
-                    right=shortlist.handed
-                    * np.hstack([np.take_along_axis(right, shortlist.subjects, 1), other]),
-                    weights=np.array([case.weight for case in cases]),
-                    elsewhere=(shortlist.kept * right).sum(axis=1),
-                )
+            trial = LearnedRanker(self._guided.columns, self._model(np.setdiff1d(everything, unseen)))
+            yield from samples([self._cases[index] for index in unseen], self._guided, trial)
             done += len(unseen)
             if done >= _ENOUGH_TO_CALIBRATE:
                 return
 
     def _model(self, chosen: Array) -> Model:
-        vectors, labels, weights = self._vectors[chosen], self._case_labels[chosen], self._weights[chosen]
-        count = len(self._labels)
-        read_as = np.unique(self._guesses.indices)
-        guesses = self._guesses[chosen][:, read_as].T.tocsr()
-
-        def tally(of_form: Array) -> Sparse:
-            return guesses @ sparse(weights * of_form, np.arange(len(chosen)), labels, (len(chosen), count))
-
-        arrays: Stored = {
+        labels, weights, count = self._case_labels[chosen], self._weights[chosen], len(self._labels)
+        read_as = np.unique(self._gists.indices)
+        gists = self._gists[chosen][:, read_as].T.tocsr()
+        cases = self._comparable[chosen].T.tocsr()
+        arrays = {
             **self._vocabulary,
-            "linear": fit_linear(unit_rows(vectors, slack=0.1), labels, weights, count),
+            "linear": fit_linear(self._vectors, chosen, labels, weights, count),
             "label_weights": np.bincount(labels, weights, count),
-            "cases": unit_rows(comparable(vectors)).T.tocsr(),
+            "cases": cases,
             "case_labels": labels,
             "case_weights": weights,
-            "petitions": tally(self._whole[chosen]),
-            "summaries": tally(~self._whole[chosen]),
-            "reach": np.array([0.0, 0.1]),
+            "reach": np.array([self._reach(chosen, form, cases) for form in range(len(FORMS))], np.float32),
         }
+        for form, name in enumerate(FORMS):
+            of_form = weights * (self._forms[chosen] == form)
+            arrays[name] = gists @ sparse(of_form, np.arange(len(chosen)), labels, (len(chosen), count))
         return Model(
             labels=[list(label) for label in self._labels],
             read_as=[self._guided.columns.codes[column] for column in read_as],
             weights={},
             arrays=arrays,
         )
+
+    def _reach(self, chosen: Array, form: int, cases: Sparse) -> Array:
+        """The similarities between which trust in the history grows, given how alike its own cases are."""
+        probes = self._vectors[chosen[self._forms[chosen] == form][:_PROBES]]
+        # The closest case to a probe is itself.
+        closest = nearest_to(probes, cases).similarities[:, 1:2]
+        usual = np.clip(np.median(closest) if closest.size else 1, *_USUAL_SIMILARITY)
+        reach: Array = usual * np.array(_REACH)
+        return reach
 
     def _complements(self) -> dict[str, list[str]]:
         """For each subject, the complements that most of its cases have."""

@@ -1,5 +1,6 @@
 """Fits the few weights of a softmax ranker by Newton's method."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -7,11 +8,10 @@ import numpy as np
 from classifier.evidence.arrays import Array, softmax
 
 _MOST_STEPS = 30
-_NOISE = 1e-4
 
 
 class Lists(NamedTuple):
-    """For each case, some options and how far each is right."""
+    """For each case, some options and which are right."""
 
     features: Array
     """Cases by options by features."""
@@ -19,19 +19,24 @@ class Lists(NamedTuple):
     """Fixed log-odds of each option."""
     right: Array
     weights: Array
-    elsewhere: Array | float = 0.0
-    """Probability that the right answer already has from outside these options."""
 
 
-def fit_listwise(lists: Lists, prior: Array, pull: Array | float) -> Array:
-    """The weights under which right options are likeliest, drawn towards `prior` when cases are few."""
+def joined(parts: Iterable[Lists]) -> Lists:
+    return Lists(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def fit_listwise(lists: Lists, prior: Array, pull: float, mislabelled: float = 1e-4) -> Array:
+    """The weights under which right options are likeliest, drawn towards `prior` when cases are few.
+
+    A case whose right option stays far below `mislabelled` is given up on, instead of bending the weights.
+    """
     features, right = lists.features.astype(np.float32), lists.right.astype(np.float32)
     flat = features.reshape(-1, len(prior))
     case_weights = lists.weights.astype(np.float32)
 
     def evaluate(weights: Array) -> tuple[float, Array, Array]:
         shares = softmax((flat @ weights.astype(np.float32)).reshape(right.shape) + lists.offsets)
-        likelihood = (shares * right).sum(axis=1) + lists.elsewhere + _NOISE
+        likelihood = (shares * right).sum(axis=1) + mislabelled
         return (
             -lists.weights @ np.log(likelihood) + (pull * (weights - prior) ** 2).sum() / 2,
             shares,

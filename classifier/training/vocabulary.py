@@ -7,20 +7,23 @@ import numpy as np
 from classifier.evidence.arrays import Array, Stored
 from classifier.training.split import Case, batches
 
+_COMMON_WEIGHT = 0.6
 _MOST_TERMS = 400_000
 _MOST_WEIGHTS = 150_000_000
 _MOST_PENDING = 4_000_000
 _MOST_COUNTED = 12_000_000
 
 
-def vocabulary(cases: Sequence[Case], label_count: int, index: Stored) -> Stored:
+def vocabulary(cases: Sequence[Case], label_count: int, common: Array) -> Stored:
     """Sorted keys and their IDF, which has one more entry at the end for any other term."""
     keys, counts = _case_counts(cases)
     # A term of one case teaches nothing, and may be a name that masking missed.
-    common = np.flatnonzero(counts >= (2 if len(cases) < 2000 else 3))
+    shared = np.flatnonzero(counts >= (2 if len(cases) < 2000 else 3))
     most = min(_MOST_TERMS, _MOST_WEIGHTS // label_count)
-    kept = np.sort(common[np.argsort(-counts[common], kind="stable")[:most]])
+    kept = np.sort(shared[np.argsort(-counts[shared], kind="stable")[:most]])
     idf = np.log((len(cases) + 1) / (counts[kept] + 1)) + 1
+    # A small history cannot tell the wording of its kind from that of every petition.
+    idf[np.isin(keys[kept], common)] *= _COMMON_WEIGHT
     return {"terms": keys[kept], "idf": np.append(idf, 0.5 * np.log(len(cases) + 1) + 1).astype(np.float32)}
 
 
