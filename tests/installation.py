@@ -1,6 +1,6 @@
 """A real installation on loopback, driven as its users drive it. The benchmarks use it too.
 
-With `DATABASE_URL` it gets a database of its own on that server, and with `REDIS_URL` an emptied Redis database.
+With `DATABASE_URL` it gets a database of its own on that server, and with `REDIS_URL` an emptied one there.
 """
 
 import itertools
@@ -30,6 +30,15 @@ def until(condition, seconds=90, every=0.05):
         assert time.monotonic() < deadline, "gave up waiting"
         time.sleep(every)
     return value
+
+
+def family_of(pid):
+    """A process and all its descendants."""
+    children = []
+    for listing in Path(f"/proc/{pid}/task").glob("*/children"):
+        with suppress(OSError):  # A thread may end meanwhile.
+            children += map(int, listing.read_text().split())
+    return [pid, *(one for child in children for one in family_of(child))]
 
 
 class Api(requests.Session):

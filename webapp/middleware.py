@@ -49,7 +49,7 @@ class ChosenLanguage(MiddlewareMixin):
 
 
 class SignInRequired(LoginRequiredMiddleware):
-    def process_view(self, request: HttpRequest, view_func: View, *arguments: Any) -> Any:  # type: ignore[override]
+    def process_view(self, request: HttpRequest, view_func: View, *arguments: Any) -> Any:
         """A page left open must not act in the name of whoever has signed in on that browser since."""
         if "X-Person" in request.headers and request.headers["X-Person"] != str(request.user.pk):
             return self.handle_no_permission(request, view_func)

@@ -12,9 +12,9 @@ RULES = {
     "iframes": False,
 }
 CONTRAST = RULES | {"runOnly": ["color-contrast", "link-in-text-block"]}
-PAGES = """/ /?q=inexistente /review/groups/?threshold=70 /review/second/ /try/ /subjects/ /subjects/7779/
-/subjects/versions/1/ /batches/ /export/ /models/ /people/ /people/new/ /settings/ /audit/?action=uploaded /account/
-/nowhere/"""
+PAGES = """/ /?q=inexistente /review/groups/?threshold=70 /review/second/ /try/ /subjects/
+/subjects/7779/ /subjects/versions/1/ /batches/ /export/ /models/ /people/ /people/new/ /settings/
+/audit/?action=uploaded /account/ /nowhere/"""
 
 
 def faults(page):

@@ -3,17 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from tests import texts
-from tests.installation import Api, until
-
-
-def family_of(pid):
-    """A process and all its descendants."""
-    children = [
-        int(child)
-        for tasks in Path(f"/proc/{pid}/task").glob("*/children")
-        for child in tasks.read_text().split()
-    ]
-    return [pid, *(one for child in children for one in family_of(child))]
+from tests.installation import Api, family_of, until
 
 
 def alive(pid):

@@ -1,4 +1,4 @@
-"""These tests run the workers' steps in this process, inside a transaction. `tests/system` runs real workers."""
+"""These tests run the workers' steps in-process, in a transaction. `tests/system` runs real workers."""
 
 import io
 

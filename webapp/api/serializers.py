@@ -80,7 +80,7 @@ class Next(Input):
 class Text(Input):
     text = serializers.CharField(max_length=MAX_TEXT_CHARACTERS)
     top = serializers.IntegerField(default=5, min_value=1, max_value=1000)
-    root = serializers.CharField(default=None, allow_null=True, max_length=30)
+    root = serializers.CharField(default=None, allow_null=True, max_length=30)  # type: ignore[assignment]
     branch = serializers.ChoiceField(list(map(str, Branch)), default=None, allow_null=True)
 
 

@@ -38,7 +38,7 @@ class Console:
     def report(self) -> Progress:
         progress, batch = self._progress(), self.batch
         self._show("")
-        counts = [(state.label, count) for state, count in progress.by_state]
+        counts = [(str(state.label), count) for state, count in progress.by_state]
         counts += [(_("Duplicates"), progress.duplicates), (_("Rejected"), progress.rejected)]
         self.out.write(f"{_('Batch')} {batch} ({batch.get_stage_display()})")
         for label, count in counts:

@@ -1,6 +1,7 @@
 """What an administrator does with a batch. The slow parts are `loading` and `withdrawal`, run by a worker."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -120,7 +121,7 @@ def documents_of(batch: Batch) -> tuple[Archive, dict[str, Item]]:
     for item in batch.items.filter(kind=Item.Kind.DOCUMENT):
         # Two different files of one name stay two entries, so that the name is found ambiguous.
         if items.setdefault(item.name, item) is item or items[item.name].digest != item.digest:
-            entries.append(Entry(item.name, 0, originals.path_of(item.digest).open))
+            entries.append(Entry(item.name, 0, partial(open, originals.path_of(item.digest), "rb")))
     return Archive(entries), items
 
 
@@ -136,7 +137,7 @@ def _kind(path: Path, name: str) -> Item.Kind:
     return Item.Kind.TABLE if is_table(path, name) else Item.Kind.DOCUMENT
 
 
-def _move(batch: Batch, stages: list[Stage], stage: Stage, in_background: bool = True) -> None:
+def _move(batch: Batch, stages: Sequence[Stage], stage: Stage, in_background: bool = True) -> None:
     """Taking the lease away stops a worker that is in the middle of the batch."""
     if not Batch.objects.filter(pk=batch.pk, stage__in=stages).update(stage=stage, **RELEASED):
         raise Conflict(_("The batch has moved on, so this no longer applies to it."))

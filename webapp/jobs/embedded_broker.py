@@ -11,7 +11,7 @@ from sqlalchemy import URL, Engine, create_engine, event
 PENDING = "select 1 from kombu_message m join kombu_queue q on q.id = m.queue_id where q.name = ? and visible"
 
 
-class Channel(stock.Channel):  # type: ignore[misc]
+class Channel(stock.Channel):
     def _engine_from_config(self) -> Engine:
         url = URL.create("sqlite", database=str(settings.HOME / "broker.sqlite3"))
         engine = create_engine(url, connect_args={"timeout": 30}, max_overflow=-1)
@@ -34,7 +34,7 @@ class Channel(stock.Channel):  # type: ignore[misc]
         with FileLock(settings.HOME / "broker.lock"):
             super()._new_queue(queue, **options)
 
-    def _get(self, queue: str) -> Any:
+    def _get(self, queue: str, timeout: float | None = None) -> Any:
         """Looks before taking the write lock, and keeps no delivered rows."""
         engine, _ = self._open()
         with engine.connect() as db:
@@ -45,6 +45,6 @@ class Channel(stock.Channel):  # type: ignore[misc]
         return super()._get(queue)
 
 
-class Transport(stock.Transport):  # type: ignore[misc]
+class Transport(stock.Transport):
     Channel = Channel
     polling_interval = 0.05

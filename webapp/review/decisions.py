@@ -52,7 +52,7 @@ def decide(
     for code in (main, *complements):
         table.require(code, active=True)
     kind = _checked_kind(user, petition, revision)
-    seen = petition.predictions.filter(pk=prediction or petition.prediction_id).first()
+    seen = petition.predictions.filter(pk=prediction or petition.prediction_id or 0).first()
     codes = [suggestion["code"] for suggestion in seen.ranking["suggestions"]] if seen else []
     decision = Decision(
         kind=Kind.BULK if in_bulk else kind,

@@ -37,7 +37,8 @@ class Screen:
 
     @cached_property
     def advice(self) -> Advice:
-        query, stored = query_for(self.petition, root=self.root and self.root.code), self.petition.prediction
+        query = query_for(self.petition, root=self.root.code if self.root else None)
+        stored = self.petition.prediction
         if query.text and (self.root or (stored is None and self.petition.decision_id)):
             return Advice(query, asdict(self.served.engine.rank([query])[0]), self.served)
         return Advice(query, stored.ranking if stored else {}, self.served)
