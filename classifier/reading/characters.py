@@ -4,12 +4,15 @@ import re
 import unicodedata
 from functools import lru_cache
 
-_UNUSUAL = re.compile("[^\n -~¡-¬®-ÿ–—‘’“”•…]")
+_PLAIN_ASCII = bytes([ord("\n"), *range(32, 127)])
 _SPACES = re.compile("  +")
-_BREAKS = re.compile("\r\n?|[\v\x85\u2028\u2029]")
+_PADDED_BREAK = re.compile("\n(?: |(?<= \n))")
+_FEW = 30
+_ACCENTS = re.compile("([\u0300-\u036f]{1,4})")
+# U+FFFE is how pdfium, and so text copied from Chrome's viewer, marks a hyphen at the end of a line.
+_BREAKS = dict.fromkeys("\r\v\x85\u2028\u2029", "\n") | {"\f": "\f", "\ufffe": "-\n"}
 _REPLACEMENTS = {
     "\t": " ",
-    "\f": "\f",
     "\u2010": "-",
     "\u2011": "-",
     # Word's bullets, which are private-use characters of the Symbol and Wingdings fonts.
@@ -23,16 +26,16 @@ _FOLDED = bytes(ord(unicodedata.normalize("NFD", chr(code).lower())[0]) for code
 
 def clean(text: str) -> str:
     """Return the text in plain form. Form feeds, which end pages, stay."""
-    if not _UNUSUAL.search(text):
-        return _trim(text)
-    # U+FFFE is how pdfium, and so text copied from Chrome's viewer, marks a hyphen at the end of a line.
-    return clean_lines(_BREAKS.sub("\n", text).replace("\xad\n", "").replace("\ufffe", "-\n"))
+    if "\r" in text:
+        text = text.replace("\r\n", "\n")
+    if "\xad" in text:
+        text = text.replace("\xad\n", "")
+    return _clean(text, _BREAKS)
 
 
 def clean_lines(text: str) -> str:
     """Like `clean`, but never add or remove a line."""
-    text, changed = _UNUSUAL.subn(lambda match: _plain(match[0]), text)
-    return _trim(unicodedata.normalize("NFC", text) if changed else text)
+    return _clean(text, {})
 
 
 def matchable(text: str) -> str:
@@ -41,8 +44,36 @@ def matchable(text: str) -> str:
     return latin.translate(_FOLDED).decode("latin-1")
 
 
-def _trim(text: str) -> str:
-    return _SPACES.sub(" ", text).replace(" \n", "\n").replace("\n ", "\n").strip(" ")
+def in_capitals(text: str) -> bool:
+    """Like `str.isupper`, which takes the "ª" of "1ª VARA" for a small letter."""
+    return text == text.upper() != text.lower()
+
+
+def _clean(text: str, breaks: dict[str, str]) -> str:
+    # Deleting ASCII bytes is the fastest way to the few dozen other characters that a text uses.
+    others = text.encode(errors="surrogatepass").translate(None, _PLAIN_ASCII).decode(errors="surrogatepass")
+    changes = {each: plain for each in set(others) if (plain := breaks.get(each) or _plain(each)) != each}
+    if len(changes) > _FEW:
+        text = text.translate(str.maketrans(changes))
+    else:
+        for each, plain in changes.items():
+            text = text.replace(each, plain)
+    if _ACCENTS.search(others):
+        text = _compose(text)
+    if "  " in text:
+        text = _SPACES.sub(" ", text)
+    if _PADDED_BREAK.search(text):
+        text = text.replace(" \n", "\n").replace("\n ", "\n")
+    return text.strip(" ")
+
+
+def _compose(text: str) -> str:
+    """Merge loose accents into their letters. Normalising all the text would cost more than reading it."""
+    *pieces, rest = _ACCENTS.split(text)
+    pairs = zip(pieces[::2], pieces[1::2], strict=True)
+    return (
+        "".join(base[:-1] + unicodedata.normalize("NFC", base[-1:] + marks) for base, marks in pairs) + rest
+    )
 
 
 @lru_cache(maxsize=4096)

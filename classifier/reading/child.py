@@ -19,13 +19,16 @@ from classifier.reading.reasons import Reason, Unreadable
 def serve(nice: int, memory_bytes: int) -> None:
     # Native libraries print to standard output, so answers go through a private copy of it.
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     threading.Thread(target=_die_with_parent, daemon=True).start()
     os.nice(nice)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # A core dump would hold the petition.
 
     from classifier.reading.files import read_file
 
+    # Only now, so that a broken installation shows its error. What parsers print may quote the petition.
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+    for output in (1, 2):
+        os.dup2(nowhere, output)
     with suppress(ValueError):  # The system already imposes a lower cap, or has none to offer.
         resource.setrlimit(resource.RLIMIT_AS, (memory_bytes, memory_bytes))
 
@@ -43,6 +46,8 @@ def serve(nice: int, memory_bytes: int) -> None:
             send({"reason": problem.reason, "detail": problem.detail})
         except MemoryError:
             send({"reason": Reason.OUT_OF_MEMORY, "detail": ""})
+        except ImportError as error:
+            send({"reason": Reason.CRASHED, "detail": str(error)})
         except Exception as error:  # Parsers raise all sorts on bad input; their messages may quote it.
             send({"reason": Reason.DAMAGED, "detail": type(error).__name__})
 

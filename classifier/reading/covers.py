@@ -61,8 +61,6 @@ class Sheet:
     rest: str
     petitions: frozenset[str]
     """The documents that its index lists as the initial petition."""
-    titled: bool
-    """Whether it calls itself a cover, receipt or separator."""
 
 
 @dataclass(slots=True)
@@ -91,9 +89,15 @@ def take_sheet(text: str, *, continuing: bool = False) -> Sheet | None:
     declares = bool(cover.case_number and cover.procedural_class and cover.subjects)
     printed = form.system_marks and form.system_marks + len(form.values) + bool(cover.case_number) >= 3
     carries_on = continuing and (form.rows > 1 or (len(form.values) > 1 and not cues.prose_lines(rest)))
-    if declares or printed or carries_on or (form.titled and (form.values or form.rows or not rest)):
-        return Sheet(cover, rest, frozenset(form.petitions), form.titled)
+    titled = form.titled and (cover != Cover() or len(form.values) > 2 or form.system_marks)
+    if declares or printed or carries_on or titled or is_separator(text):
+        return Sheet(cover, rest, frozenset(form.petitions))
     return None
+
+
+def is_separator(text: str) -> bool:
+    """Whether a page opens as one of the sheets that eproc puts between documents."""
+    return "pagina de separacao" in matchable(text[:100])
 
 
 def _walk(text: str) -> tuple[_Form, int]:
@@ -101,7 +105,8 @@ def _walk(text: str) -> tuple[_Form, int]:
     form, end, position, strays, prose = _Form(), 0, 0, 0, 0
     value: list[str] | None = None  # The field being read, which the lines in `undecided` may continue.
     undecided: list[str] = []
-    while position < len(text) and prose < 3 and strays < (4 if end else 1) * _LEADING_LINES:
+    patience = 1 if is_separator(text) else 4 * _LEADING_LINES
+    while position < len(text) and prose < 3 and strays < (patience if end else _LEADING_LINES):
         line = _line_at(text, position)
         position += len(line) + 1
         if not (folded := matchable(line).strip(" *#")):
@@ -117,6 +122,8 @@ def _walk(text: str) -> tuple[_Form, int]:
             and end
             and not _form_resumes(text, position)
         ):
+            break
+        if labels and (form.rows or undecided) and _repeats(form, labels[0], value):
             break
         if value is not None and _SUBJECT_COLUMNS.match(folded):
             end = position
@@ -134,6 +141,17 @@ def _walk(text: str) -> tuple[_Form, int]:
             undecided.append(line)
             strays += 1
     return form, end
+
+
+def _repeats(form: _Form, label: re.Match[str], value: list[str] | None) -> bool:
+    """Whether the cover has already answered this, so that it must be the petition's own heading."""
+    earlier = form.lines_of(*(name for name in ("number", "kind", "subjects") if label[name]))
+    return (
+        bool(earlier)
+        and earlier[-1] is not value
+        and "secundari" not in label[0]
+        and "complem" not in label[0]
+    )
 
 
 def _line_at(text: str, position: int) -> str:

@@ -2,7 +2,7 @@
 
 import re
 
-from classifier.reading.characters import matchable
+from classifier.reading.characters import in_capitals, matchable
 from classifier.reading.document import Kind
 
 ADDRESSEE = re.compile(
@@ -17,7 +17,8 @@ TITLE = re.compile(
 )
 _COMMON_WORD = re.compile(r"(?<!\S)[a-zà-ÿ]{3,}")
 _CLOSING = re.compile(
-    r"(?:termos|\b(?:pede|espera|aguarda|requer|peco|p\.|e\.))[^\n]{0,45}?\s{1,2}deferimento\W{0,3}(?:\n|$|(?<=\. ))"
+    r"(?:(?:n(?:es[st]es|\.) termos|termos em que)[^\n]{0,45}?|\b(?:pede|espera|aguarda)(?:m|-se|mos)?|\b[pe]\.)"
+    r"\s{1,2}deferimento\W{0,3}(?:\n|$|(?<=[.,] ))"
 )
 _VALUE = re.compile(r"(?:da|atribui)(?:-se)? a (?:presente )?(?:causa|acao|demanda)|valor da causa")
 _EXHIBIT = re.compile(
@@ -31,7 +32,10 @@ _APPENDIX = re.compile(
     r"\W{0,3}(?:rol\b|testemunhas|quesitos|notas\b|(?:(?:relacao|lista) d\w+ )?(?:documentos|anexos)\b)"
 )
 _SIGNATURE = re.compile(r"\boab\b|advogad|defensor|promotor|procurador|\bde \d{4}")
-_STUB = re.compile(r"anex|\bpdf\b|\bsegue")
+_STUB = re.compile(
+    r"(?:inicial|peticao|exordial).{0,40}(?:anex|pdf)|(?:segue|anex).{0,30}(?:inicial|peticao)"
+)
+_POWER_OF_ATTORNEY = re.compile(r"PROCURA[ÇC][ÃA]O\b.{0,400}?(?i:outorga)", re.DOTALL)
 
 _APPEAL = (
     r"(?:recurso|agravo|apelacao|embargos de declaracao|contrar?-?razoes|contraminuta|razoes (?:d|recurs))"
@@ -85,7 +89,7 @@ def looks_like(text: str) -> Kind | None:
 
 def is_stub(text: str) -> bool:
     """Whether it is no more than a note such as "Petição inicial em anexo", which PJe's editor demands."""
-    if len(text) > 500 or after_closing(text) is not None and len(text) > 300:
+    if len(text) > 500:
         return False
     return bool(_STUB.search(matchable(text))) or not (is_addressed(text) or prose_lines(text))
 
@@ -109,9 +113,14 @@ def is_exhibit(text: str) -> bool:
         folded = matchable(line)
         if is_prose(line) or _APPENDIX.match(folded) or _SECOND_PART.match(folded):
             break
-        if _EXHIBIT.match(folded) and (line.isupper() or (line[0].isupper() and prose_lines(text))):
+        if _EXHIBIT.match(folded) and (in_capitals(line) or (line[0].isupper() and prose_lines(text))):
             return True
     return False
+
+
+def is_power_of_attorney(text: str) -> bool:
+    """Whether a page is the usual first exhibit, which no page of a petition resembles."""
+    return bool(_POWER_OF_ATTORNEY.match(text))
 
 
 def is_second_part(text: str) -> bool:

@@ -7,9 +7,8 @@ from typing import IO, Any
 
 from PIL import Image, ImageOps
 
-from classifier.reading import limits
 from classifier.reading.document import Document, Format
-from classifier.reading.ocr import recognise
+from classifier.reading.ocr import recognise, require_few_pixels
 from classifier.reading.pages import Page, Pages
 from classifier.reading.petition import read_petition
 from classifier.reading.reasons import Reason, Unreadable
@@ -56,8 +55,7 @@ def _count_frames(file: Opener) -> int:
 
 def _as_page(image: Image.Image) -> Image.Image:
     """Return a frame in grey on white, at about the size that OCR is fastest and best at."""
-    if image.width * image.height > limits.MAX_PIXELS:
-        raise Unreadable(Reason.TOO_MANY_PIXELS, f"{image.width} x {image.height}")
+    require_few_pixels(*image.size)
     across, down = (float(each) for each in image.info.get("dpi", (1, 1)))
     stretch = across / down if down > 0 and 1.5 < across / down < 2.5 else 1  # A fax's pixels are not square.
     if image.mode.startswith("I"):

@@ -6,6 +6,7 @@ A line that wraps onto the next gets a trailing space, and a visible gap becomes
 
 from itertools import pairwise
 from operator import attrgetter
+from statistics import median_high
 from typing import NamedTuple
 
 from classifier.reading.characters import clean_lines
@@ -36,10 +37,10 @@ def in_reading_order(lines: list[Line], tolerance: float) -> list[Line]:
 def flow(lines: list[Line]) -> str:
     if not lines:
         return ""
-    texts = clean_lines("\n".join([line.text for line in lines])).replace("\f", "").split("\n")
+    texts = clean_lines("\n".join([line.text for line in lines])).split("\n")
     steps = [below.baseline - above.baseline for above, below in pairwise(lines)]
-    downward = sorted(step for step in steps if step > 0)
-    gap = _GAP * downward[len(downward) // 3] if downward else 0
+    mid_sentence = [step for step, below in zip(steps, texts[1:], strict=True) if below[:1].islower()]
+    gap = _GAP * median_high(mid_sentence if len(mid_sentence) > 2 else [*steps, 0])
     rights = sorted(line.right for line in lines if len(line.text) >= _LONG_LINE)
     margin = rights[len(rights) * 4 // 5] if rights else float("inf")
 
@@ -51,8 +52,10 @@ def flow(lines: list[Line]) -> str:
         following = "" if apart else texts[index + 1]
         letter = (right - left) / len(text)
         # A line wrapped if the next word would not have fitted on it.
-        if following[:1].islower():
-            wraps = right + letter * 2 * _LONG_WORD > margin or text[-1] == "-"
+        if following and text[-1] == "-" and text[-2:-1].isalnum():
+            wraps = True
+        elif following[:1].islower():
+            wraps = right + letter * 2 * _LONG_WORD > margin
         elif following:
             word = len(following.partition(" ")[0])
             wraps = right + letter * 1.5 * (word + 1) > margin and lines[index + 1].left < left + 2 * letter

@@ -1,35 +1,40 @@
 """Recognise a scanned page with Tesseract, whichever way up it is."""
 
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from PIL import Image, ImageChops
+from PIL import Image
 
-from classifier.reading import tools
+from classifier.reading import ink, limits, tools
 from classifier.reading.characters import clean
 from classifier.reading.layout import Line, flow
 from classifier.reading.pages import Page
 from classifier.reading.reasons import Reason, Unreadable
 
-_CELL = 120
-"""Pixels: about three lines of text."""
-_CONVINCING = 70
-_NOISE = 35
+_GLIMPSE_HEIGHT = 160
+_SQUEEZE = 0.87
+"""Tesseract's time grows with a line's width, and it reads narrower letters as well."""
+_SURE = 85
+_NOISE = 25
 """Tesseract's confidence, out of 100, below which a line is a signature, a seal or a photograph."""
 
 
 def recognise(image: Image.Image) -> Page:
     """Return the text of a greyscale page of about 200 dpi."""
-    centre = _busiest_spot(image)
-    if centre is None:
+    if (patch := ink.busiest_patch(image)) is None:
         return Page.of("")
     if (folder := tools.tessdata()) is None:
         raise Unreadable(Reason.OCR_NOT_INSTALLED)
-    lines, margin = _lines(folder, image.rotate(_turn(folder, image, centre), expand=True))
-    page = Page.of(flow(lines), clean(margin))
-    page.recognised = True
-    return page
+    lines, margin = _lines(folder, ink.level(image.rotate(_turn(folder, image, patch), expand=True)))
+    return replace(Page.of(flow(lines), clean(margin)), recognised=True)
+
+
+def require_few_pixels(width: int, height: int) -> None:
+    """Refuse a picture by its declared size, before it is decoded."""
+    if width * height > limits.MAX_PIXELS:
+        raise Unreadable(Reason.TOO_MANY_PIXELS, f"{width} x {height}")
 
 
 @cache
@@ -43,70 +48,40 @@ def _engine(folder: Path, language: str) -> Any:
 
 
 def _show(engine: Any, image: Image.Image, mode: int) -> None:
+    from tesserocr import PSM
+
     engine.SetPageSegMode(mode)
+    # Trying doubtful lines again as white on black would double the cost of a glimpse the wrong way up.
+    engine.SetVariable("invert_threshold", "0.7" if mode == PSM.AUTO else "0")
     engine.SetImageBytes(image.tobytes(), image.width, image.height, 1, image.width)
     engine.SetSourceResolution(200)
 
 
-def _busiest_spot(image: Image.Image) -> tuple[int, int] | None:
-    """Return the point with the most strokes around it, preferably off the margins, or None if it is blank."""
-    small = image.reduce(2)
-    strokes = ImageChops.difference(small, ImageChops.offset(small, 1, 1)).point(
-        lambda step: 255 * (step > 40)
-    )
-    cells = strokes.reduce(_CELL // 2)
-    columns, rows = cells.size
-
-    def weight(cell: tuple[int, int]) -> float:
-        index, density = cell
-        inside = (
-            0.12 < (index % columns + 0.5) / columns < 0.85 and 0.08 < (index // columns + 0.5) / rows < 0.9
-        )
-        return density * (1 if inside else 0.1)
-
-    index, density = max(enumerate(cells.tobytes()), key=weight)
-    return (
-        (index % columns * _CELL + _CELL // 2, index // columns * _CELL + _CELL // 2) if density > 2 else None
-    )
-
-
-def _turn(folder: Path, image: Image.Image, centre: tuple[int, int]) -> int:
+def _turn(folder: Path, page: Image.Image, patch: Image.Image) -> int:
     """Return the degrees that set a page upright, by reading a few words of it each way.
 
-    An upright page pays for one such glimpse, a tenth of the cost of Tesseract's own orientation check.
+    An upright page pays for one such glimpse, a tenth of the cost of Tesseract's own orientation check,
+    which is kept for the pages that no glimpse settles.
     """
     from tesserocr import PSM
 
-    engine, (x, y), reach = _engine(folder, tools.OCR_LANGUAGE), centre, 2 * _CELL
-    patch = image.crop(
-        (max(x - reach, 0), max(y - reach, 0), min(x + reach, image.width), min(y + reach, image.height))
-    )
-    scores = {}
-    for degrees in (0, 90, 270, 180):
+    engine = _engine(folder, tools.OCR_LANGUAGE)
+    sure_words = {}
+    for degrees in (0, 180, 90, 270) if ink.has_rows(patch) else (90, 270, 0, 180):
         turned = patch.rotate(degrees, expand=True)
-        middle = turned.height // 2
-        strip = (
-            0,
-            max(middle - _CELL * 2 // 3, 0),
-            turned.width,
-            min(middle + _CELL * 2 // 3, turned.height),
-        )
-        _show(engine, turned.crop(strip), PSM.SINGLE_BLOCK)
-        engine.Recognize()
-        words = [confidence for word, confidence in _words(engine) if len(word) > 3]
-        scores[degrees] = sum(confidence > _CONVINCING + 15 for confidence in words)
-        if scores[degrees] >= 3 and sum(words) > _CONVINCING * len(words):
+        trim = max(turned.height - _GLIMPSE_HEIGHT, 0) // 2
+        _show(engine, turned.crop((0, trim, turned.width, turned.height - trim)), PSM.SINGLE_BLOCK)
+        words = zip(engine.GetUTF8Text().split(), engine.AllWordConfidences(), strict=False)
+        sure = [confidence > _SURE for word, confidence in words if len(word) > 3]
+        sure_words[degrees] = sum(sure)
+        if sum(sure) >= max(2, 0.4 * len(sure)):
             return degrees
     if (folder / "osd.traineddata").is_file():
         detector = _engine(folder, "osd")
-        _show(detector, image, PSM.OSD_ONLY)
+        _show(detector, page, PSM.OSD_ONLY)
         if (found := detector.DetectOrientationScript()) and found["orient_conf"] > 2:
             return int(found["orient_deg"])
-    return max(scores, key=scores.__getitem__)
-
-
-def _words(engine: Any) -> list[tuple[str, int]]:
-    return list(zip(engine.GetUTF8Text().split(), engine.AllWordConfidences(), strict=False))
+    return max(sorted(sure_words), key=sure_words.__getitem__)
 
 
 def _lines(folder: Path, image: Image.Image) -> tuple[list[Line], str]:
@@ -114,7 +89,11 @@ def _lines(folder: Path, image: Image.Image) -> tuple[list[Line], str]:
     from tesserocr import PSM, RIL, iterate_level
 
     engine = _engine(folder, tools.OCR_LANGUAGE)
-    _show(engine, image, PSM.AUTO)
+    _show(
+        engine,
+        image.resize((round(image.width * _SQUEEZE), image.height), Image.Resampling.BILINEAR),
+        PSM.AUTO,
+    )
     engine.Recognize()
     lines, margin = [], []
     for found in iterate_level(engine.GetIterator(), RIL.TEXTLINE):

@@ -3,8 +3,11 @@
 import re
 from functools import cache
 
+from classifier.reading.characters import in_capitals
+
 _ITEM = r"(?:[a-z]|[ivx]{1,4})(?:\.\d{1,2})?(?:\)|\. | [-–] )"
 _BROKEN_WORD = re.compile(rf"-(?<=\w-) ?\n(?!{_ITEM})(?=(-?\w{{1,40}}))")
+_HALVES = re.compile(r"\b\w{1,40}- ?\n-?\w+")
 _LAST_WORD = re.compile(r"\w+$")
 _WORD = re.compile(r"\w+(?:-\w+)*")
 _BEFORE_LOWER_CASE = re.compile(rf" \n(?=[a-zà-ÿ])(?!{_ITEM})")
@@ -37,7 +40,7 @@ def join_lines(text: str) -> str:
 
     @cache
     def vocabulary() -> frozenset[str]:
-        return frozenset(_WORD.findall(text.lower()))
+        return frozenset(_WORD.findall(_HALVES.sub(" ", text.lower())))
 
     def mend(match: re.Match[str]) -> str:
         last_word = _LAST_WORD.search(text[max(match.start() - 40, 0) : match.start()])
@@ -55,10 +58,10 @@ def join_lines(text: str) -> str:
 
 
 def _join(match: re.Match[str]) -> str:
-    before, after = match.string[max(match.start() - 30, 0) : match.start()], match[1]
+    before, after = match.string[max(match.start() - 50, 0) : match.start()], match[1]
     if _ABBREVIATION.search(before[-6:]):
         return " "
-    ends_heading = before.isupper() and not after[:12].isupper() and not before.endswith(",")
+    ends_heading = in_capitals(before) and not in_capitals(after) and not before.endswith(",")
     return "\n" if _SENTENCE_END.search(before[-2:]) or _NEW_ITEM.match(after) or ends_heading else " "
 
 
@@ -74,6 +77,8 @@ def _is_compound(head: str, tail: str, vocabulary: frozenset[str]) -> bool:
     if head + tail in vocabulary:
         return False
     if _VERB_AND_PRONOUN.fullmatch(f"{head}-{tail}") or _AFTER_HYPHEN.fullmatch(tail):
+        return True
+    if min(len(head), len(tail)) > 4 and {head, tail} <= vocabulary:
         return True
     if head == "ex":
         return bool(re.match(r"[aeiou]|c[oô][nm]|[bdfgjlmnrs]|pr?a|prefe|presid", tail))

@@ -73,8 +73,12 @@ def _is_gibberish(text: str, layer: TextLayer) -> bool:
         return True
     if len(text) < 100 or text.count(" de ") > len(text) // 400:
         return False
-    letters = len(_FIGURES.sub("", text))
-    return letters > 80 and len(_COMMON_WORD.findall(matchable(text))) <= letters // 300
+    folded = matchable(text)
+    letters = _FIGURES.sub("", folded)
+    if len(letters) < 80 or len(_COMMON_WORD.findall(folded)) > len(letters) // 300:
+        return False
+    # A list of names has no common words either, but nearly half its letters are vowels.
+    return sum(map(letters.count, "aeiou")) < 0.36 * len(letters)
 
 
 def _is_scan(sheet: pdfium.PdfPage, text: str) -> bool:
@@ -106,7 +110,7 @@ def _area(picture: pdfium.PdfObject) -> float:
 def _recognise(
     document: pdfium.PdfDocument, index: int, typed: Page, before_ocr: Callable[[], None], *, garbled: bool
 ) -> Page:
-    from classifier.reading.ocr import recognise
+    from classifier.reading.ocr import recognise, require_few_pixels
 
     legible = not garbled and len(typed.text) >= _OWN_TEXT
     if legible and index > 0 and tools.tessdata() is None and cues.prose_lines(typed.text):
@@ -116,10 +120,12 @@ def _recognise(
         if not garbled and not legible:
             for stamp in sheet.get_objects([raw.FPDF_PAGEOBJ_TEXT]):  # Already read, and in OCR's way.
                 raw.FPDFTextObj_SetTextRenderMode(stamp, raw.FPDF_TEXTRENDERMODE_INVISIBLE)
+        for picture in sheet.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
+            require_few_pixels(*picture.get_px_size())
         scale = min(_DPI / 72, _MAX_SIDE / max(sheet.get_size()))
         with closing(sheet.render(scale=scale, grayscale=True)) as bitmap:
             page = recognise(bitmap.to_pil())
-    # A table of names looks like gibberish, and a printed letterhead like a scan: OCR must do better.
+    # A page typed on printed stationery looks like a scan, so OCR has to find much more.
     if not page.text or (legible and len(page.text) < 1.5 * len(typed.text)):
         return replace(typed, text="") if garbled else typed
     return replace(page, stamp=page.stamp if typed.stamp == Stamp() else typed.stamp)

@@ -4,8 +4,9 @@ import re
 from dataclasses import replace
 
 from classifier.reading import cues, limits
-from classifier.reading.covers import Sheet, take_sheet
+from classifier.reading.covers import Sheet, is_separator, take_sheet
 from classifier.reading.document import Cover, Document, Format
+from classifier.reading.ending import Ending
 from classifier.reading.furniture import remove_furniture
 from classifier.reading.pages import Page, Pages
 from classifier.reading.paragraphs import join_lines
@@ -14,7 +15,10 @@ from classifier.reading.stamps import Stamp
 
 _SCANS_TO_SEARCH = 10
 """How many scanned pages are recognised just to see whether the petition starts there."""
-_PAGES_AFTER_CLOSING = 3
+_PAGES_TO_SEARCH = 30
+"""A file with neither a cover nor a stamp by then is not a court's download."""
+_RUN_OF_EXHIBITS = 20
+"""So many scanned pages in a row, after typed ones, are not part of the same document."""
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -23,11 +27,7 @@ def read_petition(pages: Pages, file_format: Format, *, fixed_pages: bool = True
     start = search.first_page()
     chosen = [] if start is None else search.pages_from(start)
     texts = [page.text for page in chosen]
-    if sum(map(len, texts)) > limits.MAX_TEXT_CHARACTERS:
-        raise Unreadable(Reason.TOO_MUCH_TEXT)
-    if fixed_pages or len(texts) > 1 or any(page.stamp.document for page in chosen):
-        texts = remove_furniture(texts)
-    text = join_lines("\n".join(filter(None, texts)))
+    text = join_lines("\n".join(filter(None, remove_furniture(texts, fixed_pages=fixed_pages))))
     if not _LETTER.search(text):
         raise Unreadable(Reason.NO_PETITION if search.after_sheet else Reason.BLANK)
     stamped_number = next((page.stamp.case_number for page in chosen if page.stamp.case_number), "")
@@ -67,27 +67,39 @@ class _Search:
                 if not elsewhere and self._starts_petition(index, first=not starts):
                     return index
                 starts.append(index)
+            if index >= _PAGES_TO_SEARCH and not (self.after_sheet or page.stamp.document):
+                break
             previous = page
         return self._likeliest(starts)
 
     def pages_from(self, start: int) -> list[Page]:
         """Return the petition's pages, recognising at most one page past its end."""
-        ending = _Ending()
+        ending = Ending()
         chosen: list[Page] = []
+        characters = 0
         for index in range(start, self.pages.count):
             if chosen and ending.is_before_unread(self.pages.glance(index), chosen[-1]):
+                break
+            if chosen and not chosen[-1].recognised and self._begins_run_of_scans(index):
                 break
             page = self.pages.read(index)
             if not page.text:
                 continue
-            if chosen and (sheet := take_sheet(page.text)) and (sheet.titled or ending.closed):
+            if chosen and (ending.closed or is_separator(page.text)) and (sheet := take_sheet(page.text)):
                 self._note(sheet)
                 break
             if chosen and ending.is_before(page, chosen[-1]):
                 break
             chosen.append(page)
-            ending.note(page)
+            if (characters := characters + len(page.text)) > limits.MAX_TEXT_CHARACTERS:
+                raise Unreadable(Reason.TOO_MUCH_TEXT)
+            if index + 1 < self.pages.count:
+                ending.note(page)
         return chosen
+
+    def _begins_run_of_scans(self, start: int) -> bool:
+        run = range(start, start + _RUN_OF_EXHIBITS)
+        return run.stop <= self.pages.count and all(self.pages.glance(index).recognise for index in run)
 
     def _is_named(self, stamp: Stamp) -> bool:
         return stamp.names_petition or stamp.document in self._listed
@@ -136,70 +148,6 @@ class _Search:
             return own and page.stamp.firm and cues.opens_a_case(page.text), own, substantial
 
         return max(starts, key=merit, default=None)
-
-
-class _Ending:
-    """Decides, page after page, whether the petition is over."""
-
-    def __init__(self) -> None:
-        self.closed = False
-        self._signed = False
-        """Closed, with little but signatures after the closing on its page."""
-        self._pages_since_signed = 0
-        self._stamp = Stamp()
-        self._pages_with_stamp = 0
-
-    def note(self, page: Page) -> None:
-        if self.closed and cues.is_second_part(page.text):
-            self.closed = self._signed = False
-        self._pages_since_signed += self._signed
-        if (tail := cues.after_closing(page.text)) is not None:
-            self.closed, self._signed, self._pages_since_signed = True, cues.prose_lines(tail) < 5, 0
-        if page.stamp.document:
-            self._pages_with_stamp = 1 if self._changes(page.stamp) else self._pages_with_stamp + 1
-            self._stamp = page.stamp
-
-    def is_before_unread(self, page: Page, previous: Page) -> bool:
-        """Whether a scanned page can be left out without being recognised."""
-        if not page.recognise:
-            return False
-        return self._is_new_document(page, previous) or (self._signed and not previous.recognised)
-
-    def is_before(self, page: Page, previous: Page) -> bool:
-        if self._is_new_document(page, previous):
-            return True
-        if not self.closed:
-            concluding = cues.ends_with_value(previous.text) and cues.after_closing(page.text) is None
-            return concluding and cues.is_exhibit(page.text)
-        if cues.is_exhibit(page.text):
-            return True
-        if cues.is_second_part(page.text) or cues.is_tailpiece(page.text):
-            return False
-        if self._changes(page.stamp) and not page.stamp.firm:
-            return True
-        # Nothing marks the end of a document in a scan or in e-SAJ, so only running text may follow.
-        unmarked = page.recognised or (bool(page.stamp.document) and not page.stamp.firm)
-        titled = any(line.isupper() and len(line) > 8 for line in page.text.split("\n", 2)[:2])
-        runs_on = (
-            cues.prose_lines(page.text) and not titled and self._pages_since_signed < _PAGES_AFTER_CLOSING
-        )
-        return self._signed and unmarked and not runs_on
-
-    def _changes(self, stamp: Stamp) -> bool:
-        return bool(stamp.document and self._stamp.document) and stamp.document != self._stamp.document
-
-    def _is_new_document(self, page: Page, previous: Page) -> bool:
-        if not self._changes(page.stamp) or page.stamp.page not in (None, 1):
-            return False
-        # A petition too large for the system is filed in parts.
-        next_part = page.stamp.names_petition or (previous.text.endswith(" ") and page.text[:1].islower())
-        if next_part and not self.closed:
-            return False
-        if page.stamp.firm and (page.stamp.page == 1 or not page.recognised):
-            return True
-        # What is left may be a misread code, or one that changes with every page.
-        steady = self._pages_with_stamp > 1 and not page.recognised
-        return steady or (not page.recognised and not self.closed and cues.is_exhibit(page.text))
 
 
 def _merge(first: Cover, second: Cover) -> Cover:

@@ -76,10 +76,9 @@ class Reader:
                 [sys.executable, "-P", "-m", "classifier.reading.child", *self._arguments],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
                 bufsize=0,
                 env=os.environ | _ONE_THREAD | {"PYTHONPATH": search_path},
-                start_new_session=True,
+                process_group=0,
             )
         return self._process
 
@@ -111,7 +110,7 @@ class Reader:
 
 
 def _death(status: int) -> Unreadable:
-    # Native code aborts or traps when an allocation fails; the kernel kills when the machine runs out.
+    # Native code aborts or traps when an allocation fails.
     starved = -status in (signal.SIGABRT, signal.SIGTRAP, signal.SIGILL)
     return Unreadable(Reason.OUT_OF_MEMORY if starved else Reason.CRASHED, f"exit status {status}")
 

@@ -40,6 +40,7 @@ _CHECK_CODE = (
     r"(?:para conferir o original|se impresso,? para conferencia),? acesse.{0,260}?codigo:? (\w{3,12})"
 )
 _LAW = r"(?:,? (?:conforme|nos termos|na forma).{0,70}?11\.419(?:/\d{2,4})?)?"
+_PAGE_OF = r"pag(?:ina|\.) \d{1,4} (?:de|/) \d{1,4}"
 _ADDRESS = r"https?:\S{1,200}"
 
 _LINES = (
@@ -54,6 +55,7 @@ _LINES = (
     rf"documento {_SIGNED},? (?:conforme|nos termos).{{0,130}}?(?:projudi[^\n]{{0,24}}|icp-brasil|11\.419/2006(?=\.?~?\n))",
     r"validacao deste em[^\n]{0,160}",
     r"pagina_capa_processo_pje",
+    _PAGE_OF,
 )
 # These belong to a stamp only when they touch one.
 _COMPANIONS = (
@@ -61,6 +63,7 @@ _COMPANIONS = (
     r"numero do (?:documento|processo):? \d[\d.~-]{5,40}",
     rf"{_DATE}: juntada de[^\n]{{0,120}}",
     r"identificador:[\w~]{5,40}",
+    r"fls\.:? \d{1,5}",
 )
 _STAMP_LINE = _compile(
     rf"\n(?:(?P<sure>(?:(?:{'|'.join(_LINES)})[~.|-]{{0,5}}(?:{_ADDRESS}~?)?){{1,4}})|{'|'.join(_COMPANIONS)})~?(?=\n)"
@@ -91,13 +94,13 @@ _EPROC_PAGE = _compile(_EPROC)
 _LOOSE_DOCUMENTS = (_compile(_PJE_LABOUR), _compile(_CHECK_CODE))
 _PROJUDI_DOCUMENT = _compile(r"ref\.? mov\.? (\d{1,5}\.\d{1,4})")
 _PROJUDI_PETITION = _compile(r"arq(?:uivo)?[:.] (?:\d{1,2}[\W_]{0,3})?(?:peticao[\s_-]?)?inicial")
-_PAGE_MARKS = (_PJE_PAGE, _EPROC_PAGE, _compile(_PROJUDI), *_LOOSE_DOCUMENTS)
+_PAGE_MARKS = (_PJE_PAGE, _EPROC_PAGE, _compile(_PROJUDI), *_LOOSE_DOCUMENTS, _compile(_PAGE_OF))
 
 
 def remove_stamps(text: str, margin: str = "") -> tuple[str, Stamp]:
     """Return a page without its stamps, and what they and the rotated text in its `margin` say."""
     kept, stamps, position = [], [], 0
-    for start, end in find_stamps(text):
+    for start, end in find_stamps(text, matchable(text)):
         kept.append(text[position:start])
         stamps.append(text[start:end])
         position = end
@@ -109,9 +112,9 @@ def remove_stamps(text: str, margin: str = "") -> tuple[str, Stamp]:
     return "".join([*kept, text[position:]]), _describe("\n".join([*stamps, margin]))
 
 
-def find_stamps(text: str) -> list[tuple[int, int]]:
-    """Return the start and end of each run of stamps, in order."""
-    folded = f"\n{matchable(text)}\n"
+def find_stamps(text: str, folded: str) -> list[tuple[int, int]]:
+    """Return the start and end of each run of stamps, in order, given the text and its matchable form."""
+    folded = f"\n{folded}\n"
     found = [
         (match.start(), match.end() - 1, bool(match["sure"]))
         for match in _STAMP_LINE.finditer(folded)
@@ -134,10 +137,10 @@ def find_stamps(text: str) -> list[tuple[int, int]]:
     return [(start, end) for start, end, sure in runs if sure]
 
 
-def page_marks(stamps: str) -> list[tuple[int, int]]:
-    """Return the spans, in a run of stamps, of the part that each page has exactly once."""
-    folded = matchable(stamps)
-    return next(filter(None, ([match.span() for match in mark.finditer(folded)] for mark in _PAGE_MARKS)), [])
+def page_marks(runs: list[str]) -> list[list[tuple[int, int]]]:
+    """Return, for each matchable run of stamps, the spans of the one part that a page has exactly once."""
+    mark = next((mark for mark in _PAGE_MARKS if any(map(mark.search, runs))), _PJE_PAGE)
+    return [[match.span() for match in mark.finditer(run)] for run in runs]
 
 
 def _is_quoted(text: str, start: int) -> bool:

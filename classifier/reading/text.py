@@ -1,21 +1,21 @@
 """Read text that has no fixed pages: a file's, a table cell's, or what a clerk pastes."""
 
 import re
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from classifier.reading import cues, limits
 from classifier.reading.characters import clean, matchable
-from classifier.reading.covers import SHEET_TITLE
+from classifier.reading.covers import SHEET_TITLE, is_separator, take_sheet
 from classifier.reading.document import Document, Format
 from classifier.reading.formats import is_html
+from classifier.reading.furniture import leads_to_citation
 from classifier.reading.pages import Page, Pages
 from classifier.reading.petition import read_petition
 from classifier.reading.reasons import Reason, Unreadable
 from classifier.reading.stamps import Stamp, find_stamps, page_marks
 
-_PAGE_LINE = re.compile(
-    rf"\n(?:(?P<sheet>{SHEET_TITLE.pattern})|(?:(?P<top>fls\.?:? ?\d{{1,5}})|pag(?:ina|\.) ?\d{{1,4}} ?(?:de|/) ?\d{{1,4}})(?=\n))"
-)
+_FOLIO_OR_SHEET = re.compile(rf"\n(?:(?P<folio>fls\.:? ?\d{{1,5}}(?=\n))|{SHEET_TITLE.pattern})")
+_SHEET_CHARACTERS = 3000
 
 
 def read_text(text: str) -> Document:
@@ -34,7 +34,7 @@ def read_extracted(text: str, file_format: Format) -> Document:
     if len(text) > limits.MAX_TEXT_CHARACTERS:
         raise Unreadable(Reason.TOO_MUCH_TEXT, f"{len(text)} characters")
     parts = clean(text).split("\f", limits.MAX_PAGES)
-    split = [page for part in parts for page in _split(part.strip())]
+    split = [page for part in parts for page in _split(part.strip(), is_page=len(parts) > 1)]
 
     def page(index: int) -> Page:
         text, stamped = split[index]
@@ -43,40 +43,42 @@ def read_extracted(text: str, file_format: Format) -> Document:
     return read_petition(Pages(len(split), page), file_format, fixed_pages=False)
 
 
-def _split(text: str) -> list[tuple[str, bool]]:
+def _split(text: str, *, is_page: bool) -> list[tuple[str, bool]]:
     """Recover the pages of text copied from a PDF. Return each, and whether it may have stamps."""
-    stamps = find_stamps(text)
-    lines = list(_PAGE_LINE.finditer(f"\n{matchable(text)}\n"))
-    folios = [line.start() for line in lines if line["top"] and not _cites_a_page(text, line.start(), stamps)]
-    if len(folios) < 2 and not stamps:
-        folios = []
-    cuts = folios or _cuts_at_stamps(text, stamps) or [line.end() for line in lines if not line.lastgroup]
-    # A petition's own list of exhibits may name a receipt, but not in capitals at the head of a form.
-    sheets = [line.start() for line in lines if line["sheet"] and ":" in text[line.end() : line.end() + 300]]
-    sheets += [line.start() for line in lines if line["sheet"] == "pagina de separacao"]
-    bounds = sorted({0, len(text), *(min(cut, len(text)) for cut in cuts), *sheets})
+    folded = matchable(text)
+    stamps = find_stamps(text, folded)
+    lines = list(islice(_FOLIO_OR_SHEET.finditer(f"\n{folded}\n"), limits.MAX_PAGES))
+    folios = [line.start() for line in lines if line["folio"]]
+    if not stamps:
+        folios = [start for start in folios if not leads_to_citation(text[max(start - 12, 0) : start])]
+    # e-SAJ's stamp lands anywhere in a page's text, so where its folio numbers head the pages they do better.
+    use_folios = len(folios) > 1 and not _has_opened(folded[: folios[0]])
+    cuts = folios if use_folios else _cuts_at_stamps(folded, stamps) or (folios if len(folios) > 1 else [])
+    if is_page and len(cuts) < 2:
+        cuts = []
+    closing = folded.find("deferimento") if lines else -1
+    for start in (line.start() for line in lines if not line["folio"]):
+        sheet = text[start : start + _SHEET_CHARACTERS]
+        if is_separator(sheet) or (0 <= closing < start and sheet[:4].isupper() and take_sheet(sheet)):
+            cuts.append(start)
+    bounds = sorted({0, len(text), *cuts})
     return [(text[start:end].strip(), bool(stamps)) for start, end in pairwise(bounds)]
 
 
-def _cites_a_page(text: str, start: int, stamps: list[tuple[int, int]]) -> bool:
-    """Whether a line such as "fls. 3" completes the sentence before it."""
-    lead_in = re.search(
-        r"(?:\b(?:[àa]s?|de|nas?|conforme|vide|ver)|\()\s+$", text[max(start - 12, 0) : start]
-    )
-    return bool(lead_in) and not stamps
+def _has_opened(folded: str) -> bool:
+    return any(map(cues.ADDRESSEE.match, folded.split("\n")))
 
 
-def _cuts_at_stamps(text: str, stamps: list[tuple[int, int]]) -> list[int]:
-    marked = [(start, end, marks) for start, end in stamps if (marks := page_marks(text[start:end]))]
+def _cuts_at_stamps(folded: str, stamps: list[tuple[int, int]]) -> list[int]:
+    runs = zip(stamps, page_marks([folded[start:end] for start, end in stamps]), strict=True)
+    marked = [(start, end, marks) for (start, end), marks in runs if marks]
     if not marked:
         return []
-    first, last = marked[0][0], marked[-1][1]
-    opened = any(map(cues.ADDRESSEE.match, matchable(text[:first]).split("\n")))
-    are_footers = opened or len(text) - last < 20
+    are_footers = len(folded) - marked[-1][1] < 20 or _has_opened(folded[: marked[0][0]])
     cuts = [end if are_footers else start for start, end, _ in marked]
     # Scanned pages leave nothing but one stamp after another.
     for start, _, marks in marked:
         for (_, above), (below, _) in pairwise(marks):
-            line_break = (text.find if are_footers else text.rfind)("\n", start + above, start + below)
+            line_break = (folded.find if are_footers else folded.rfind)("\n", start + above, start + below)
             cuts += [line_break] * (line_break >= 0)
     return cuts

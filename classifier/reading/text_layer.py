@@ -86,13 +86,17 @@ class _Extraction:
     def lines(self) -> dict[int, list[Line]]:
         """Return the lines by how many quarters they are turned."""
         by_turn: dict[int, list[Line]] = defaultdict(list)
-        upright = by_turn[0]
+        upright, x, y, handle = by_turn[0], self._x, self._y, self._handle
+        locate, into_x, into_y = raw.FPDFText_GetCharOrigin, ctypes.byref(x), ctypes.byref(y)
         for match in _LINE.finditer(self.text):
             text, start = match[0].rstrip(), match.start()
             end = start + len(text) - 1
-            (left, y), (right, last_y) = self._origin(start), self._origin(end)
+            locate(handle, start if self._aligned else self._index(start), into_x, into_y)
+            left, first_y = x.value, y.value
+            locate(handle, end if self._aligned else self._index(end), into_x, into_y)
+            right, last_y = x.value, y.value
             # Too many characters for its width means that a stamp was spliced into the line.
-            if abs(y - last_y) < _SAME_BASELINE and right - left > 2.4 * len(text):
+            if -_SAME_BASELINE < first_y - last_y < _SAME_BASELINE and right - left > 2.4 * (end - start):
                 upright.append(Line(text.replace(_HYPHEN, "-"), left, right, -last_y))
             else:
                 for turn, first, last in self._runs(start, end):
