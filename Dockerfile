@@ -1,0 +1,14 @@
+FROM python:3.11-slim-bookworm
+
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends antiword tesseract-ocr-osd tesseract-ocr-por \
+    && rm -rf /var/lib/apt/lists/*
+
+COPY . /source
+RUN pip install --no-cache-dir --constraint /source/requirements.txt /source \
+    && useradd --system triagem \
+    && install -d -o triagem -m 700 /data
+
+USER triagem
+ENV TRIAGEM_HOME=/data
+ENTRYPOINT ["triagem"]
