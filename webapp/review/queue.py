@@ -68,19 +68,16 @@ def claim_next(
 
     A page passes those that it has on hand as `besides`, and may then get the user's other claims back.
     """
-    skipped = Skip.objects.filter(user=user, until__gt=timezone.now()).values("petition")
+    skipped = Skip.objects.filter(user=user, until__gt=timezone.now()).values_list("petition", flat=True)
     free = waiting_for(user, selection).filter(free_for(None if besides is None else user))
-    free = free.exclude(pk__in=skipped).exclude(pk__in=besides or [])
-    while key := free.values_list("pk", flat=True).first():
-        if _claim(free.filter(pk=key), user):
-            return Petition.objects.select_related("prediction", "decision").filter(pk=key).first()
-    return None
+    free = free.exclude(pk__in=[*skipped, *(besides or [])]).select_related("prediction", "decision")
+    return next(iter(_claim(free, user, most=1)), None)
 
 
 def hold(*, user: User, keys: Collection[int]) -> None:
     """Claims or renews those of these petitions that wait for this user and that nobody else holds."""
     for lane in Lane if user.is_reviewer else [Lane.OPEN]:
-        _claim(waiting_for(user, Selection(lane)).filter(free_for(user), pk__in=keys), user)
+        _claim(waiting_for(user, Selection(lane)).filter(free_for(user), pk__in=keys), user, most=len(keys))
 
 
 def release(*, user: User, keys: Collection[int]) -> None:
@@ -113,10 +110,12 @@ def holder(petition: Petition, *, other_than: User) -> User | None:
     return petition.claimed_by if held and petition.claimed_by_id != other_than.pk else None
 
 
-def _claim(petitions: QuerySet[Petition], user: User) -> int:
-    # Locking first makes PostgreSQL test the conditions again on the row as a rival left it.
-    with transaction.atomic():
-        keys = list(petitions.select_for_update(of=["self"], no_key=True).values_list("pk", flat=True))
-        return Petition.objects.filter(pk__in=keys).update(
-            claimed_by=user, claimed_until=timezone.now() + CLAIM
-        )
+@transaction.atomic
+def _claim(petitions: QuerySet[Petition], user: User, *, most: int) -> list[Petition]:
+    """PostgreSQL passes over the rows that a rival has locked. On SQLite, transactions take turns."""
+    claimed = list(petitions.select_for_update(of=["self"], no_key=True, skip_locked=True)[:most])
+    keys = [petition.pk for petition in claimed]
+    Petition.objects.filter(pk__in=keys).update(claimed_by=user, claimed_until=timezone.now() + CLAIM)
+    for petition in claimed:
+        petition.claimed_by = user
+    return claimed
