@@ -106,7 +106,8 @@ def pje_cover(number=CASE_NUMBER, subjects=("Inclusão Indevida em Cadastro de I
 
 def pje_footer(document=12345678):
     return (
-        f"Assinado eletronicamente por: ANA EXEMPLO - 03/02/2025 10:15:00     Num. {document} - Pág. {{page}}\n"
+        "Assinado eletronicamente por: ANA EXEMPLO - 03/02/2025 10:15:00     "
+        f"Num. {document} - Pág. {{page}}\n"
         "https://pje.exemplo.jus.br/pje/Processo/ConsultaDocumento/listView.seam?x=25020310150000000000012345678\n"
         "Número do documento: 25020310150000000000012345678"
     )

@@ -20,7 +20,7 @@ _LABELS = {
     r"|autuado em|tipo (?:de )?documento|chave (?:do )?processo|sequencia evento"
     r"|pedido de liminar ou antecipacao de tutela",
     "other": r"valor da (?:causa|acao)|justica gratuita|competencia|comarca|foro|vara|situacao|jui[zs]\(a\)"
-    r"|data/hora|distribuicao|evento|usuario|area|prioridade",
+    r"|data/hora|distribuicao|evento|usuario|area|prioridade|objeto(?: do processo)?",
 }
 _ANY_LABEL = "|".join(f"(?P<{name}>{pattern})" for name, pattern in _LABELS.items())
 _LABEL = re.compile(rf"(?<![^\s|*])(?:{_ANY_LABEL})\** ?(?P<mark>[:?]|\|)")
@@ -36,8 +36,8 @@ _INDEX_ROW = re.compile(r"(\w{4,12})[ |]+\d\d/\d\d/\d{2,4}\b|\d\d/\d\d/\d{4}(?: 
 _PETITION_ROW = re.compile(r"(?<!emenda a )(?<!aditamento a )peticao inicial|\binicial$")
 _TABLE_ROW = re.compile(
     r"(?:partes?(?:\(s\))?|documentos?|id\.?|dados|informacoes|arquivos|peticionante|sumario|polo|autor|reu)"
-    r"(?:[ |]+(?:d[aeo]s?|e|procurador\S*|terceiro|vinculado|advogados?|representantes|processo|basicos|adicionais"
-    r"|protocolados|data|assinatura|documento|tipo|ativo|passivo|reu))*$"
+    r"(?:[ |]+(?:d[aeo]s?|e|procurador\S*|terceiro|vinculado|advogados?|representantes|processo"
+    r"|basicos|adicionais|protocolados|data|assinatura|documento|tipo|ativo|passivo|reu))*$"
     r"|.{3,200}\((?:autora?|reu?|advogad[oa]|(?:requer|exequ|execut|reclam|impetr|embarg)\w+|fiscal da lei"
     r"|terceiro interessado|representante|custos legis)(?:\(a\))?\)$"
     r"|\(?gerad[ao] automaticamente|documento \d+$|evento \d+$"
@@ -49,6 +49,8 @@ _SEPARATOR = re.compile(r"(?:, (?=[A-ZÀ-Ú\d\"])|; ?| \| )(?![^()]{0,120}\))")
 _PUBLIC = re.compile(r"nao\b|n$|public|sem |nenhum|(?:nivel )?0\b")
 _SEALED = re.compile(r"sim\b|s$|segredo|sigil|restrit|minimo|medio|intenso|absoluto|(?:nivel )?[1-5]\b")
 _RUN_ON_ADDRESSEE = re.compile(r" (?=excelentissim|exm[oa]\b|ao juizo)")
+_ANSWER_THEN_TEXT = re.compile(r"\? (?:sim|nao)\b(?![^?:]{0,60}[?:])")
+_MOST_FIELDS = 300
 _LEADING_LINES = 15
 """Of a court's name and the like, before a cover's first field."""
 
@@ -125,6 +127,8 @@ def _walk(text: str) -> tuple[_Form, int]:
             break
         if labels and (form.rows or undecided) and _repeats(form, labels[0], value):
             break
+        if len(form.values) > _MOST_FIELDS or (labels and _is_passage(line[labels[-1].end() :])):
+            break
         if value is not None and _SUBJECT_COLUMNS.match(folded):
             end = position
         elif labels or (not prose and _note_row(form, line, folded, in_value=awaited)):
@@ -158,12 +162,22 @@ def _line_at(text: str, position: int) -> str:
     """Return a line, cut where the petition begins if a spreadsheet cell ran cover and petition together."""
     end = text.find("\n", position, position + 5000)
     line = text[position : end if end >= 0 else position + 5000]
-    run_on = len(line) > 150 and _RUN_ON_ADDRESSEE.search(matchable(line))
-    return line[: run_on.start()] if run_on else line
+    if len(line) < 150:
+        return line
+    folded = matchable(line)
+    if (answer := _ANSWER_THEN_TEXT.search(folded)) and line[answer.end() : answer.end() + 1] == " ":
+        line, folded = line[: answer.end()], folded[: answer.end()]
+    return line[: run_on.start()] if (run_on := _RUN_ON_ADDRESSEE.search(folded)) else line
+
+
+def _is_passage(value: str) -> bool:
+    """Whether what follows a label is running text, which no field is, however many subjects it lists."""
+    words = value.split()
+    return len(value) > 400 and sum(map(str.islower, words)) > 0.6 * len(words)
 
 
 def _form_resumes(text: str, position: int) -> bool:
-    """Whether a field that only a system prints comes within two lines, so that this one is still the cover."""
+    """Whether a field that only a system prints comes within two lines, so that the cover goes on."""
     for line in text[position : position + 400].split("\n")[:2]:
         if cues.ADDRESSEE.match(matchable(line)):
             break
@@ -258,7 +272,8 @@ def _subjects(lines: list[str], *, several: bool) -> list[str]:
             entries.append(line.strip())
         elif entries:
             entries[-1] += f" {line.strip()}"
-    main, others = [], []
+    main: list[str] = []
+    others: list[str] = []
     for entry in entries:
         # eproc prints a row for each subject: a local code, its path, and whether it is the main one.
         if row := _EPROC_ROW.fullmatch(entry):

@@ -12,18 +12,22 @@ ADDRESSEE = re.compile(
 )
 """Matches the start of a folded line."""
 TITLE = re.compile(
-    r"[^\w\n]{0,4}(?:acao (?!trabalhista - )|reclamacao trab|reclamatoria|mandado de seg|embargos |queixa|denuncia"
+    r"[^\w\n]{0,4}(?:acao (?!trabalhista - )|reclamacao trab|reclamatoria"
+    r"|mandado de seg|embargos |queixa|denuncia"
     r"|habeas|execucao |(?:\w{1,4}\W{1,3})?dos fatos)"
 )
 _COMMON_WORD = re.compile(r"(?<!\S)[a-zà-ÿ]{3,}")
 _CLOSING = re.compile(
-    r"(?:(?:n(?:es[st]es|\.) termos|termos em que)[^\n]{0,45}?|\b(?:pede|espera|aguarda)(?:m|-se|mos)?|\b[pe]\.)"
+    r"(?:(?:n(?:es[st]es|\.) termos|termos em que)[^\n]{0,45}?|\b(?:pede"
+    r"|espera|aguarda)(?:m|-se|mos)?|\b[pe]\.)"
     r"\s{1,2}deferimento\W{0,3}(?:\n|$|(?<=[.,] ))"
 )
 _VALUE = re.compile(r"(?:da|atribui)(?:-se)? a (?:presente )?(?:causa|acao|demanda)|valor da causa")
 _EXHIBIT = re.compile(
-    r"\W{0,3}(?:(?:doc(?:umento)?|anexo)\W{0,3}\w{1,3}\b(?:\W*$| ?[-:])|procuracao|substabelecimento|instrumento"
-    r"|declaracao|contrato|comprovante|certidao|sentenca|decisao|despacho|acordao|mandado|carta de|ata d|termo d"
+    r"\W{0,3}(?:(?:doc(?:umento)?|anexo)\W{0,3}\w{1,3}\b(?:\W*$| ?[-:])"
+    r"|procuracao|substabelecimento|instrumento"
+    r"|declaracao|contrato|comprovante|certidao|sentenca|decisao|despacho"
+    r"|acordao|mandado|carta de|ata d|termo d"
     r"|laudo|atestado|extrato|fatura|nota fiscal|recibo|boletim de|carteira|cedula|guia d|holerite|oficio"
     r"|ato ordinatorio|contestacao|poder judiciario|tribunal de justica|republica federativa)"
 )
@@ -46,7 +50,8 @@ _DEFENCE = (
 _PURPOSE = re.compile(
     r"\s(?:(?P<initial>propor|ajuizar|impetrar|promover|mover|intentar|aforar|ingressar)\b"
     r"|(?:interpor|opor|apresentar|oferecer|ofertar)\W{1,6}(?:[a-z]{1,15}\W{1,6}){0,4}?"
-    rf"(?:(?P<appeal>{_APPEAL})|(?P<defence>{_DEFENCE}|defesa\b)|(?P<other>acao|embargos|denuncia|queixa|reclama))"
+    rf"(?:(?P<appeal>{_APPEAL})|(?P<defence>{_DEFENCE}|defesa\b)"
+    r"|(?P<other>acao|embargos|denuncia|queixa|reclama))"
     r"|(?P<contests>contestar)\b)"
 )
 _COMES = re.compile(r"\sv[eo]m[\s,]")
@@ -124,7 +129,7 @@ def is_power_of_attorney(text: str) -> bool:
 
 
 def is_second_part(text: str) -> bool:
-    """Whether a page opens the grounds of an appeal, which follow a cover letter with a closing of its own."""
+    """Whether a page opens an appeal's grounds, which follow a letter with a closing of its own."""
     return any(map(_SECOND_PART.match, _first_lines(matchable(text[:_HEAD]))))
 
 

@@ -68,7 +68,7 @@ def _inspect(path: Path) -> tuple[int, bytes]:
 def _decode(content: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    # Forms full of "____" and "...." look like noise to the library, so its measure of noise only breaks ties.
+    # Forms full of "____" and "...." look like noise to the library, so noise only breaks ties.
     matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
     best = next((match for match in matches if "utf_8" in match.could_be_from_charset), matches.best())
     text = str(best or "")

@@ -17,7 +17,8 @@ _SIGNATURES = {
 }
 _HTML = re.compile(
     r"[\s\ufeff]{0,500}(?:<\?xml[^>]{0,200}>\s{0,500})?"
-    r"<(?:!doctype html|!--|(?:html|head|meta|title|style|link|body|div|p|span|table|h[1-6]|br|hr|img|b|strong"
+    r"<(?:!doctype html|!--|(?:html|head|meta|title|style|link|body"
+    r"|div|p|span|table|h[1-6]|br|hr|img|b|strong"
     r"|font|center|section|article|header|main|figure|[ou]l)[\s/>])",
     re.IGNORECASE,
 )

@@ -13,7 +13,7 @@ _SOURCE_BREAKS = str.maketrans("\r\n\f", "   ")
 
 
 def html_text(markup: str) -> str:
-    parser = etree.HTMLParser(target=_Collector(), huge_tree=True)
+    parser = etree.HTMLParser(target=_Collector(), huge_tree=True)  # type: ignore[arg-type]
     parser.feed(markup.replace("\0", "").encode(errors="ignore").decode())
     return str(parser.close())
 

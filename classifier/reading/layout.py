@@ -30,7 +30,10 @@ def in_reading_order(lines: list[Line], tolerance: float) -> list[Line]:
     if all(above.baseline <= below.baseline + tolerance for above, below in pairwise(lines)):
         return lines
     ordered = sorted(lines, key=attrgetter("baseline"))
-    side_by_side = sum(below.baseline - above.baseline < tolerance for above, below in pairwise(ordered))
+    side_by_side = sum(
+        beside.baseline - line.baseline < tolerance and line.text[-1] not in ":?"  # A form is read by rows.
+        for line, beside in pairwise(ordered)
+    )
     return ordered if side_by_side <= 3 else lines
 
 

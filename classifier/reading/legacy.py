@@ -22,7 +22,7 @@ def rtf_text(content: bytes) -> str:
     unescaped = markup.replace("\\\\", "").replace("\\{", "").replace("\\}", "")
     if unescaped.count("{") > unescaped.count("}") and "\\bin" not in markup:
         raise Unreadable(Reason.TRUNCATED)
-    text: str = rtf_to_text(markup[markup.index("{") :], errors="replace")
+    text: str = rtf_to_text(markup[markup.index("{") :], errors="replace")  # type: ignore[no-untyped-call]
     # Characters beyond 16 bits come as two halves.
     return (
         text.encode("utf-16", "surrogatepass")

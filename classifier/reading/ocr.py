@@ -39,7 +39,7 @@ def require_few_pixels(width: int, height: int) -> None:
 
 @cache
 def _engine(folder: Path, language: str) -> Any:
-    from tesserocr import PyTessBaseAPI
+    from tesserocr import PyTessBaseAPI  # type: ignore[import-untyped]
 
     try:
         return PyTessBaseAPI(path=str(folder), lang=language)

@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 from lxml import etree
 
@@ -89,8 +90,8 @@ def _read(package: zipfile.ZipFile, before_ocr: Callable[[], None]) -> Document:
     return read_extracted(text, file_format)
 
 
-def _opener(package: zipfile.ZipFile, name: str) -> Callable[[str], "zipfile.ZipExtFile"]:
-    return lambda _mode: package.open(name)  # type: ignore[return-value]
+def _opener(package: zipfile.ZipFile, name: str) -> Callable[[str], IO[bytes]]:
+    return lambda _mode: package.open(name)
 
 
 def _word(package: zipfile.ZipFile) -> tuple[str, list[str]]:

@@ -28,9 +28,11 @@ _BEFORE_HYPHEN = re.compile(
 )
 _AFTER_HYPHEN = re.compile(r"feiras?|fé|doença|maternidade|família|prévio|geral|lei|mail|line|símile")
 _VERB_AND_PRONOUN = re.compile(
-    r"\w+[áêôí]-l[oa]s?|\w{3,}(?<!qu)(?<!sig)(?<!est)i-l[oa]s?|\w+(?:m|ão|õe)-n[oa]s?|\w+(?:ou|eu|iu|ndo)-(?:[oa]s?|me|nos)"
+    r"\w+[áêôí]-l[oa]s?|\w{3,}(?<!qu)(?<!sig)(?<!est)i-l[oa]s?|\w+(?:m|ão"
+    r"|õe)-n[oa]s?|\w+(?:ou|eu|iu|ndo)-(?:[oa]s?|me|nos)"
     r"|(?!(?:deta|esco|reco|aco)-)\w+-lhes?"
-    r"|(?!(?:ba|fa|fra|qua|te|cri|do|gene|ca|pen|cau|vi|preci)-|\w*(?:[áéíóêâ]\w{1,4}|o|[^o]s|[^mo]os|^pos|fos|n|p)-se$)\w+-se"
+    r"|(?!(?:ba|fa|fra|qua|te|cri|do|gene|ca|pen|cau|vi|preci)-|\w*(?:[áéíóêâ]\w{1,4}"
+    r"|o|[^o]s|[^mo]os|^pos|fos|n|p)-se$)\w+-se"
     r"|\w+(?:ndo|mos|ão)-se|vi-se"
 )
 

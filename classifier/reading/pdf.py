@@ -73,12 +73,11 @@ def _is_gibberish(text: str, layer: TextLayer) -> bool:
         return True
     if len(text) < 100 or text.count(" de ") > len(text) // 400:
         return False
-    folded = matchable(text)
-    letters = _FIGURES.sub("", folded)
-    if len(letters) < 80 or len(_COMMON_WORD.findall(folded)) > len(letters) // 300:
+    letters = _FIGURES.sub("", text).lower()
+    if len(letters) < 80 or len(_COMMON_WORD.findall(matchable(text))) > len(letters) // 300:
         return False
     # A list of names has no common words either, but nearly half its letters are vowels.
-    return sum(map(letters.count, "aeiou")) < 0.36 * len(letters)
+    return sum(map(letters.count, "aeiou")) < 0.34 * len(letters)
 
 
 def _is_scan(sheet: pdfium.PdfPage, text: str) -> bool:

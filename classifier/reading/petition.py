@@ -17,6 +17,7 @@ _SCANS_TO_SEARCH = 10
 """How many scanned pages are recognised just to see whether the petition starts there."""
 _PAGES_TO_SEARCH = 30
 """A file with neither a cover nor a stamp by then is not a court's download."""
+_SHEETS_ON_A_PAGE = 5
 _RUN_OF_EXHIBITS = 20
 """So many scanned pages in a row, after typed ones, are not part of the same document."""
 _LETTER = re.compile(r"[^\W\d_]")
@@ -114,7 +115,9 @@ class _Search:
     def _without_sheets(self, index: int, *, first: bool, continuing: bool) -> Page:
         page = self.pages.read(index)
         continuing &= self.after_sheet and first and not page.stamp.document
-        while sheet := take_sheet(page.text, continuing=continuing):
+        for _ in range(_SHEETS_ON_A_PAGE):
+            if not (sheet := take_sheet(page.text, continuing=continuing)):
+                break
             self._note(sheet)
             page.text, continuing = sheet.rest, False
         return page

@@ -118,6 +118,5 @@ def _death(status: int) -> Unreadable:
 def _document(fields: dict[str, Any]) -> Document:
     cover = fields["cover"] | {"subjects": tuple(fields["cover"]["subjects"])}
     kind = fields["looks_like"] and Kind(fields["looks_like"])
-    return Document(
-        **fields | {"format": Format(fields["format"]), "cover": Cover(**cover), "looks_like": kind}
-    )
+    fields |= {"format": Format(fields["format"]), "cover": Cover(**cover), "looks_like": kind}
+    return Document(**fields)

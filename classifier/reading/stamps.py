@@ -45,14 +45,16 @@ _ADDRESS = r"https?:\S{1,200}"
 
 _LINES = (
     rf"(?:(?:este )?documento (?:eletronico |foi )?)?{_SIGNED} por"
-    rf"(?:[^\n]{{0,160}}?\n?[^\n]{{0,40}}?{_WHEN}(?: - [0-9a-f]{{7}}\b)?{_LAW}|:[^\n]{{0,70}}?(?:{_DATE}|(?=~?\n)))",
+    rf"(?:[^\n]{{0,160}}?\n?[^\n]{{0,40}}?{_WHEN}(?: - [0-9a-f]{{7}}\b)?{_LAW}"
+    rf"|:[^\n]{{0,70}}?(?:{_DATE}|(?=~?\n)))",
     _PJE,
     r"numero do documento:? \d{15,40}",
     rf"este documento foi gerado pelo usuario[^\n]{{0,60}}?{_WHEN}",
     rf"(?:processo:? (?:n[oº°.]{{0,2}} )?\d[\d.~-]{{18,28}}(?:/\w\w)? [,.-] )?{_EPROC}",
     rf"{_PROJUDI}[^\n]{{0,220}}(?:\n[^\n]{{0,60}}(?=\n{_DATE}:))?",
     _FILED,
-    rf"documento {_SIGNED},? (?:conforme|nos termos).{{0,130}}?(?:projudi[^\n]{{0,24}}|icp-brasil|11\.419/2006(?=\.?~?\n))",
+    rf"documento {_SIGNED},? (?:conforme|nos termos).{{0,130}}?(?:projudi[^\n]{{0,24}}"
+    r"|icp-brasil|11\.419/2006(?=\.?~?\n))",
     r"validacao deste em[^\n]{0,160}",
     r"pagina_capa_processo_pje",
     _PAGE_OF,
@@ -66,7 +68,8 @@ _COMPANIONS = (
     r"fls\.:? \d{1,5}",
 )
 _STAMP_LINE = _compile(
-    rf"\n(?:(?P<sure>(?:(?:{'|'.join(_LINES)})[~.|-]{{0,5}}(?:{_ADDRESS}~?)?){{1,4}})|{'|'.join(_COMPANIONS)})~?(?=\n)"
+    rf"\n(?:(?P<sure>(?:(?:{'|'.join(_LINES)})[~.|-]{{0,5}}(?:{_ADDRESS}~?)?){{1,4}})"
+    rf"|{'|'.join(_COMPANIONS)})~?(?=\n)"
 )
 # Complete stamps, which a margin or a flattened page break splices into a sentence. Each comes with a
 # word that is cheaper to look for than the pattern is.

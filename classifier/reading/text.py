@@ -15,7 +15,6 @@ from classifier.reading.reasons import Reason, Unreadable
 from classifier.reading.stamps import Stamp, find_stamps, page_marks
 
 _FOLIO_OR_SHEET = re.compile(rf"\n(?:(?P<folio>fls\.:? ?\d{{1,5}}(?=\n))|{SHEET_TITLE.pattern})")
-_SHEET_CHARACTERS = 3000
 
 
 def read_text(text: str) -> Document:
@@ -56,11 +55,12 @@ def _split(text: str, *, is_page: bool) -> list[tuple[str, bool]]:
     cuts = folios if use_folios else _cuts_at_stamps(folded, stamps) or (folios if len(folios) > 1 else [])
     if is_page and len(cuts) < 2:
         cuts = []
-    closing = folded.find("deferimento") if lines else -1
-    for start in (line.start() for line in lines if not line["folio"]):
-        sheet = text[start : start + _SHEET_CHARACTERS]
-        if is_separator(sheet) or (0 <= closing < start and sheet[:4].isupper() and take_sheet(sheet)):
-            cuts.append(start)
+    sheets = [line.start() for line in lines if not line["folio"]]
+    cuts += [start for start in sheets if is_separator(text[start : start + 100])]
+    # A petition may list a receipt among its exhibits; the real one is titled in capitals, after the closing.
+    closing = folded.find("deferimento") if sheets else -1
+    receipts = [start for start in sheets if 0 <= closing < start and text[start : start + 4].isupper()]
+    cuts += [start for start in receipts[:1] if take_sheet(text[start:])]
     bounds = sorted({0, len(text), *cuts})
     return [(text[start:end].strip(), bool(stamps)) for start, end in pairwise(bounds)]
 

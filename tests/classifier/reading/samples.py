@@ -8,7 +8,8 @@ from tests import documents
 ADDRESSEE = "EXCELENTÍSSIMO SENHOR JUIZ DE DIREITO DA 1ª VARA CÍVEL DE EXEMPLO"
 OPENING = (
     "JOANA MODELO, brasileira, costureira, residente na Rua das Palmeiras, nº 12, vem, por sua advogada, "
-    "com fundamento no art. 319 do CPC, propor a presente ação contra LOJA FICTÍCIA LTDA, pelas razões a seguir."
+    "com fundamento no art. 319 do CPC, propor a presente ação contra "
+    "LOJA FICTÍCIA LTDA, pelas razões a seguir."
 )
 CLOSING = "Dá-se à causa o valor de R$ 12.000,00.\nNestes termos, pede deferimento.\nAna Exemplo, OAB/XX 1234"
 _GOODS = ("uma geladeira", "um fogão", "uma bicicleta", "um sofá", "uma televisão", "um armário", "uma mesa")
@@ -17,7 +18,8 @@ _MONTHS = ("janeiro", "março", "maio", "julho", "setembro", "novembro")
 
 def facts(count):
     return [
-        f"Em {day + 1} de {_MONTHS[day % 6]} a autora comprou {_GOODS[day % 7]} da ré, pagou as {day + 2} parcelas "
+        f"Em {day + 1} de {_MONTHS[day % 6]} a autora comprou {_GOODS[day % 7]} "
+        f"da ré, pagou as {day + 2} parcelas "
         f"combinadas e esperou {day + 30} dias pela entrega, que nunca aconteceu, embora tenha reclamado "
         f"{day + 3} vezes pelo telefone da loja."
         for day in range(count)
@@ -36,7 +38,8 @@ EXHIBITS = (
     "PROCURAÇÃO\nPor este instrumento a outorgante nomeia sua advogada para agir em qualquer foro.",
     "Clínica Bom Exemplo\n"
     + "O paciente segue estável e deve retornar dentro de trinta dias para revisão.\n" * 45,
-    f"{ADDRESSEE}\nLOJA FICTÍCIA LTDA, já qualificada nos autos, vem apresentar CONTESTAÇÃO.\nPede deferimento.",
+    f"{ADDRESSEE}\nLOJA FICTÍCIA LTDA, já qualificada nos autos, vem apresentar CONTESTAÇÃO.\n"
+    "Pede deferimento.",
 )
 
 STATE_NUMBER, FEDERAL_NUMBER = "0001234-37.2025.8.26.0100", "5001234-46.2025.4.04.7100"
@@ -45,7 +48,8 @@ PROJUDI_NUMBER = "0001234-22.2025.8.16.0001"
 
 def esaj_stamp(code="AbC123x"):
     return (
-        "Este documento é cópia do original, assinado digitalmente por ANA EXEMPLO, protocolado em 03/02/2025 "
+        "Este documento é cópia do original, assinado digitalmente por "
+        "ANA EXEMPLO, protocolado em 03/02/2025 "
         "às 10:15, sob o número 00012343720258260100. Para conferir o original, acesse o site "
         f"https://esaj.exemplo.jus.br/abrirConferencia.do, informe o processo {STATE_NUMBER} e código {code}."
     )
@@ -53,16 +57,14 @@ def esaj_stamp(code="AbC123x"):
 
 def stamps_of(system, document):
     """The stamps on the pages of a case's first (0), second (1)… document."""
+    kind = "OUT" if document else "INIC"
     return {
         "pje": {"footer": documents.pje_footer(12345678 + document)},
         "esaj": {"header": "fls. {page}", "margin": esaj_stamp(f"AbC12{document}x")},
-        "eproc": {
-            "footer": f"Processo {FEDERAL_NUMBER}/RS, Evento 1, {'OUT' if document else 'INIC'}{document + 1}, "
-            "Página {page}"
-        },
+        "eproc": {"footer": f"Processo {FEDERAL_NUMBER}/RS, Evento 1, {kind}{document + 1}, Página {{page}}"},
         "projudi": {
-            "header": f"PROJUDI - Processo: {PROJUDI_NUMBER} - Ref. mov. 1.{document + 1} - Assinado digitalmente "
-            "por Ana Exemplo\n03/02/2025: JUNTADA DE PETIÇÃO DE INICIAL. "
+            "header": f"PROJUDI - Processo: {PROJUDI_NUMBER} - Ref. mov. 1.{document + 1} - "
+            "Assinado digitalmente por Ana Exemplo\n03/02/2025: JUNTADA DE PETIÇÃO DE INICIAL. "
             f"Arq: {'Documento' if document else 'Petição Inicial'}",
             "margin": "Documento assinado digitalmente, conforme MP nº 2.200-2/2001, Lei nº 11.419/2006, "
             "resolução do Projudi, do TJPR/OE",
@@ -113,24 +115,30 @@ COVERS = {
         Cover("", ORDINARY, (LISTING,), False),
     ),
     "pje for labour": (
-        "Poder Judiciário\nJustiça do Trabalho\nAção Trabalhista - Rito Ordinário\n1000123-25.2025.5.02.0001\n"
+        "Poder Judiciário\nJustiça do Trabalho\nAção Trabalhista - Rito Ordinário\n"
+        "1000123-25.2025.5.02.0001\n"
         "Processo Judicial Eletrônico\nData da Autuação: 03/02/2025\nValor da causa: R$ 12.000,00\nPartes:\n"
-        "RECLAMANTE: JOANA MODELO\nADVOGADO: ANA EXEMPLO\nRECLAMADO: LOJA FICTÍCIA LTDA\nPAGINA_CAPA_PROCESSO_PJE",
+        "RECLAMANTE: JOANA MODELO\nADVOGADO: ANA EXEMPLO\n"
+        "RECLAMADO: LOJA FICTÍCIA LTDA\nPAGINA_CAPA_PROCESSO_PJE",
         Cover("1000123-25.2025.5.02.0001"),
     ),
     "esaj": (
-        "TRIBUNAL DE JUSTIÇA DE EXEMPLO\nRECIBO DO PROTOCOLO\nPETICIONAMENTO INICIAL - PRIMEIRO GRAU\nDados Básicos\n"
+        "TRIBUNAL DE JUSTIÇA DE EXEMPLO\nRECIBO DO PROTOCOLO\n"
+        "PETICIONAMENTO INICIAL - PRIMEIRO GRAU\nDados Básicos\n"
         "Foro: Foro Central\nProcesso: 00012343720258260100\nClasse do Processo: Procedimento Comum Cível\n"
-        "Assunto principal: 7779 - Indenização por Dano Moral\nSegredo de Justiça: Não\nData/Hora: 03/02/2025 10:15\n"
+        "Assunto principal: 7779 - Indenização por Dano Moral\n"
+        "Segredo de Justiça: Não\nData/Hora: 03/02/2025 10:15\n"
         "Partes\nRequerente: Joana Modelo",
         Cover(STATE_NUMBER, "Procedimento Comum Cível", ("7779 - Indenização por Dano Moral",), False),
     ),
     "esaj with class and subject together": (
-        f"Processo nº: {STATE_NUMBER}\nClasse - Assunto: Procedimento Comum Cível - Bancários\nRequerente: Joana",
+        f"Processo nº: {STATE_NUMBER}\nClasse - Assunto: Procedimento Comum Cível - Bancários\n"
+        "Requerente: Joana",
         Cover(STATE_NUMBER, "Procedimento Comum Cível", ("Bancários",)),
     ),
     "eproc": (
-        f"Tipo documento: CAPA PROCESSO\nNº do processo {FEDERAL_NUMBER}\nClasse da ação: PROCEDIMENTO COMUM\n"
+        f"Tipo documento: CAPA PROCESSO\nNº do processo {FEDERAL_NUMBER}\n"
+        "Classe da ação: PROCEDIMENTO COMUM\n"
         "Órgão Julgador:\nJuízo Federal da 1ª VF de Exemplo\nAssuntos\nCódigo Descrição Principal\n"
         "040310 Parcelas de benefício não pagas Não\n040105 Auxílio-Doença Previdenciário Sim\n"
         "Partes e Representantes\nJOANA MODELO (000.000.000-00) - Pessoa Física\nInformações Adicionais\n"
@@ -149,7 +157,8 @@ COVERS = {
     ),
     "projudi": (
         f"Processo {PROJUDI_NUMBER}\nComarca: Exemplo\nData de Autuação: 03/02/2025 Situação: Ativo\n"
-        "Classe Processual: 7 - Procedimento Comum Cível\nAssuntos Secundários: 7780 - Indenização por Dano Material\n"
+        "Classe Processual: 7 - Procedimento Comum Cível\n"
+        "Assuntos Secundários: 7780 - Indenização por Dano Material\n"
         "Assunto Principal: Tabelionatos, Registros, Cartórios\nNível de Sigilo: Público",
         Cover(
             PROJUDI_NUMBER,

@@ -36,10 +36,31 @@ def test_a_petition_without_an_addressee_survives_its_cover(name):
     assert read_text(f"{COVERS[name][0]}\n{text}").text == text
 
 
-def test_a_cover_run_into_the_petition_on_one_line_is_removed():
+@pytest.mark.parametrize("text", [SHORT, LONG.partition("\n")[2]], ids=["addressed", "unaddressed"])
+def test_a_cover_run_into_the_petition_on_one_line_is_removed(text):
     printed, cover = COVERS["pje in two columns"]
-    document = read_text(" ".join(f"{printed} {SHORT}".split()))
-    assert (document.text, document.cover) == (" ".join(SHORT.split()), cover)
+    document = read_text(" ".join(f"{printed} {text}".split()))
+    assert (document.text, document.cover) == (" ".join(text.split()), cover)
+
+
+def test_a_petition_is_never_taken_for_the_value_of_a_field():
+    text = " ".join([f"Processo: {samples.STATE_NUMBER} Classe: Comum Assunto: Compra", *samples.facts(4)])
+    assert read_text(text).text == text
+
+
+def test_a_cover_whose_labels_are_drawn_before_their_values_is_read(read):
+    rows = {"Número:": documents.CASE_NUMBER, "Classe:": "MONITÓRIA", "Assuntos:": "Cheque"}
+    rows |= {"Segredo de justiça?": "SIM", "Justiça gratuita?": "NÃO"}
+    sheets = documents.Sheets()
+    for x, column in ((72, rows), (220, rows.values())):
+        for row, cell in enumerate(column):
+            sheets.canvas.drawString(x, 700 - 20 * row, cell)
+    sheets.finish_page()
+    document = read(sheets.typed(SHORT).save())
+    assert (document.text, document.cover) == (
+        SHORT,
+        Cover(documents.CASE_NUMBER, "MONITÓRIA", ("Cheque",), True),
+    )
 
 
 def test_a_cover_in_an_html_table_is_read():
@@ -134,5 +155,6 @@ def test_what_belongs_after_the_closing_is_kept(read, sequel, stamps):
 
 
 def test_asking_for_a_ruling_at_the_foot_of_a_page_is_not_the_closing(read):
-    text = f"{samples.ADDRESSEE}\nA tutela é urgente, e a autora requer o seu deferimento.\fCONTRATO DE COMPRA\n{LONG}"
+    request = "A tutela é urgente, e a autora requer o seu deferimento."
+    text = f"{samples.ADDRESSEE}\n{request}\fCONTRATO DE COMPRA\n{LONG}"
     assert read(documents.pdf(text, **stamps_of("esaj", 0))).text.split() == text.split()

@@ -103,7 +103,8 @@ def test_html_shows_what_a_browser_would(read):
 def test_a_docx_gives_its_current_text_once(read):
     box = f"<w:txbxContent>{paragraph('Caixa')}</w:txbxContent>"
     body = (
-        f"<w:p>{run('Pede')}<w:del>{run(' nada')}</w:del><w:ins>{run(' tudo')}</w:ins>{run('!', '<w:vanish/>')}"
+        f"<w:p>{run('Pede')}<w:del>{run(' nada')}</w:del><w:ins>{run(' tudo')}</w:ins>"
+        f"{run('!', '<w:vanish/>')}"
         f"<mc:AlternateContent><mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback></mc:AlternateContent>"
         f"<w:r><w:instrText>PAGE</w:instrText><w:tab/></w:r>{run('já')}</w:p><w:ins>{paragraph('Novo')}</w:ins>"
         f"<w:tbl><w:tr><w:tc>{paragraph('Luz')}</w:tc><w:tc>{paragraph('R$ 5')}</w:tc></w:tr></w:tbl>"

@@ -80,11 +80,13 @@ def test_characters_are_made_plain_and_broken_words_mended(messy, plain):
         "Assinado eletronicamente por: ANA EXEMPLO - Juntado em: 03/02/2025 10:15:00 - a1b2c3d\nFls.: 2",
         "Documento assinado eletronicamente por ANA EXEMPLO, em 03/02/2025, às 10:15:00 - a1b2c3d",
         "ID. a1b2c3d - Pág. 2",
-        "Documento assinado digitalmente, conforme MP nº 2.200-2/2001, Lei nº 11.419/2006,\nresolução do Projudi\n"
+        "Documento assinado digitalmente, conforme MP nº 2.200-2/2001, Lei nº 11.419/2006,\n"
+        "resolução do Projudi\n"
         "Validação deste em https://projudi.exemplo.jus.br/projudi/ - Identificador: PJAB1 CD234",
         samples.esaj_stamp().replace(", ", ",\n"),
         "Para conferir o original, acesse o site <endereço>, informe o processo 1 e código AbC123x.\n"
-        "Este documento é cópia do original, assinado digitalmente por ANA, liberado nos autos em 03/02/2025 às 10:15 .",
+        "Este documento é cópia do original, assinado digitalmente por ANA, "
+        "liberado nos autos em 03/02/2025 às 10:15 .",
         "\n".join(samples.esaj_stamp()),
         "\n".join(reversed(samples.esaj_stamp())),
         "Página 1 de 2",
