@@ -3,11 +3,13 @@
 import gzip
 import json
 import os
+import random
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from classifier.guide.entries import load_guide
 from classifier.ranking.results import Example
 from classifier.taxonomy.formats import read_table
 from classifier.taxonomy.merge import merge
@@ -53,3 +55,17 @@ def whole_table() -> Taxonomy:
 
 def examples(documents: Iterable[Document]) -> Iterator[Example]:
     return (Example(*document) for document in documents)
+
+
+def large_history(size: int, subjects: int) -> Iterator[Document]:
+    """Made up, to measure cost alone: a claim, a sentence of another, and some wording of the subject."""
+    draw, table, claims = random.Random(0), whole_table(), corpus("claims-train")
+    guide = [entry for code, entry in load_guide().items() if code in table and not table.is_sealed(code)]
+    entries = sorted(guide, key=lambda entry: -entry.volume)[:subjects]
+    assert len(entries) == subjects
+    drawn = draw.choices(entries, [1 / (rank + 20) for rank in range(subjects)], k=size)
+    for number, entry in enumerate(drawn):
+        wording = draw.choices([entry.name, *entry.titles, *entry.phrases], k=4)
+        extra = draw.choice(draw.choice(claims).text.split(". "))
+        text = f"{draw.choice(claims).text} {extra}. {', '.join(wording)}. Protocolo {number}."
+        yield Document(f"made-up-{number}", text, (entry.code,))

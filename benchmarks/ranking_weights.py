@@ -11,6 +11,7 @@ from scipy.optimize import minimize_scalar
 
 from benchmarks.ranking_data import Document, corpus, examples, whole_table
 from classifier.evidence.arrays import Array, softmax
+from classifier.evidence.batch import Batch
 from classifier.evidence.columns import Columns
 from classifier.evidence.profiles import Profiles
 from classifier.guide.entries import load_guide
@@ -19,7 +20,7 @@ from classifier.ranking.index import build_index
 from classifier.ranking.weights import WEIGHTS
 from classifier.training.fit import Fitter
 from classifier.training.listwise import Lists, fit_listwise, joined
-from classifier.training.split import batches, split
+from classifier.training.split import Case, in_batches, split
 from classifier.training.weighing import fit_weights
 
 # What each signal was expected to be worth. A fit on a hundred petitions may move them only so far.
@@ -54,16 +55,19 @@ def guide_lists(ranker: GuidedRanker, documents: Sequence[Document]) -> Iterator
     others = len(ranker.columns) - _LIKELY
     places = np.r_[:_LIKELY, _LIKELY + np.linspace(0, others, _SAMPLED, endpoint=False).astype(int)]
     offsets = np.r_[np.zeros(_LIKELY), np.full(_SAMPLED, np.log(others / _SAMPLED))].astype(np.float32)
-    for chunk, batch in batches(cases.training + cases.held_out):
+
+    def lists(chunk: Sequence[Case], batch: Batch) -> Lists:
         guess, right = ranker.guess(batch), ranker.columns.marked(case.label for case in chunk)
         options = np.argsort(-guess.logits - 1000 * right)[:, places]
         features = [np.take_along_axis(guess.signals[name].scores, options, 1) for name in GUIDE_START]
-        yield Lists(
+        return Lists(
             features=np.stack(features, axis=2),
             offsets=np.tile(offsets, (len(chunk), 1)),
             right=np.take_along_axis(right, options, 1),
             weights=np.ones(len(chunk)),
         )
+
+    return in_batches(cases.training + cases.held_out, lists)
 
 
 def fit_guide(lists: Lists, *, pull: float, mislabelled: float) -> Array:

@@ -22,18 +22,18 @@ from classifier.evidence.source import Signal, View
 _EMPHASIS = Emphasis(
     {
         Zone.ADDRESSEE: 0.7,
-        Zone.PARTIES: 0.7,
-        Zone.TITLE: 1.2,
+        Zone.PARTIES: 1.5,
+        Zone.TITLE: 1,
         Zone.HEADING: 1.2,
-        Zone.FACTS: 1,
-        Zone.GROUNDS: 0.6,
-        Zone.REQUESTS: 1,
-        Zone.PRECEDENT: 0.2,
-        Zone.BOILERPLATE: 0.2,
+        Zone.FACTS: 0.8,
+        Zone.GROUNDS: 0.7,
+        Zone.REQUESTS: 1.3,
+        Zone.PRECEDENT: 0.3,
+        Zone.BOILERPLATE: 0.3,
     },
-    {Zone.TITLE: (2, 25), Zone.FACTS: (1.5, 25)},
+    {Zone.TITLE: (3, 4), Zone.FACTS: (1.5, 60)},
 )
-_PAIR_WEIGHT = 0.65
+_PAIR_WEIGHT = 0.8
 _TERMS_OF_CASE = 300
 _TERMS_COMPARED = 64
 _NEIGHBOURS = 30

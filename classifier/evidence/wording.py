@@ -29,6 +29,7 @@ _REQUESTS = Emphasis({Zone.REQUESTS: 0.05}, {Zone.REQUESTS: (40, 12)})
 _FIELD_WEIGHTS = {Field.NAME: 3, Field.TITLE: 1.5, Field.PHRASE: 1.5, Field.ABOUT: 0.7, Field.GLOSSARY: 0.2}
 _TERMS_OF_SUBJECT = 100
 _TERMS_OF_AREA = 400
+_SUBJECTS_OF_TERM = 120
 
 
 def weighted_view(batch: Batch, emphasis: Emphasis, stored: Stored, slack: float) -> View:
@@ -55,8 +56,8 @@ class Wording:
         return {
             "vocabulary": profiles.vocabulary,
             "rarity": profiles.rarity,
-            "subjects": subjects.T.tocsr(),
-            "areas": unit_rows(strongest(areas, _TERMS_OF_AREA)).T.tocsr(),
+            "subjects": strongest(subjects.T.tocsr(), _SUBJECTS_OF_TERM),
+            "areas": strongest(unit_rows(strongest(areas, _TERMS_OF_AREA)).T.tocsr(), _SUBJECTS_OF_TERM),
             "roots": np.array([path[0] for path in columns.paths]),
             "parents": np.array([path[-2:][0] for path in columns.paths]),
         }

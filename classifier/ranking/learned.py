@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from classifier.evidence.arrays import Array, membership, softmax, top_columns
+from classifier.evidence.arrays import Array, Sparse, membership, softmax, top_columns
 from classifier.evidence.batch import Batch
 from classifier.evidence.cases import Linear, Nearest, Neighbours, nearest
 from classifier.evidence.columns import Columns
@@ -21,7 +21,13 @@ CLOSED = np.float32(-1e4)
 
 _SHORTLIST = 24
 # The cases on a subject that earn half the trust: if texts of their form are rare, and if they are usual.
-_HALF_TRUST = (6.0, 0.2)
+_HALF_TRUST = (4.0, 0.2)
+_NARROW_SHARE = 0.2
+# Similarities, as shares of what most cases have with their next closest.
+_FAR, _NEAR = 0.35, 0.7
+_MOST_EXPECTED = 0.6
+_ALIKE, _TWIN = 0.8, 0.95
+_LEAST_FOR_TWINS = 0.65
 _FLOOR = 1e-4
 
 
@@ -62,10 +68,9 @@ class LearnedRanker:
         tallies = [read_as @ model.arrays[form] for form in FORMS]
         both = tallies[0] + tallies[1]
         self._habits = (both / (both.sum(axis=1)[:, None] + 1)).tocsr().astype(np.float32)
-        # A case whose subject has been retired no longer says what to suggest.
-        seen = np.array([tally @ self._alive for tally in tallies])
-        halves = np.interp(seen.sum(axis=1) / (seen.sum() + 1e-9), (0, 0.3), _HALF_TRUST)
-        self._trust = (seen**2 / (seen**2 + halves[:, None] ** 2)).astype(np.float32)
+        self._trust = np.array(
+            [_trust(tally, self._alive, both.sum() + 1e-9) for tally in tallies], np.float32
+        )
 
     def shortlist(self, batch: Batch, guess: Guess) -> Shortlist:
         signals = {name: signal for source in self.sources for name, signal in source.signals(batch).items()}
@@ -108,10 +113,16 @@ class LearnedRanker:
         )
 
     def _divide(self, batch: Batch, guess: Guess, similarities: Array) -> tuple[Array, Array]:
-        """History counts if it has texts of the same form, that the guide read alike, and that are close."""
+        """History counts if it has texts of the same form, that the guide read alike, and that are close.
+
+        It also counts for a near twin of a case, however the guide reads it.
+        """
         forms = [int(reading.whole) for reading in batch.readings]
-        far, near = self.model.arrays["reach"][forms].T
-        trust = self._trust[forms] * np.clip((similarities - far) / (near - far), 0, 1)[:, None]
+        usual = self.model.arrays["usual_similarity"][forms]
+        near = np.interp(similarities / np.minimum(usual, _MOST_EXPECTED), (_FAR, _NEAR), (0, 1))
+        twin = np.interp(similarities / np.maximum(usual, _LEAST_FOR_TWINS), (_ALIKE, _TWIN), (0, 1))
+        near, twin = np.float32([near, twin])[:, :, None]
+        trust = np.maximum(self._trust[forms] * near, twin)
         handed = np.minimum((guess.gist * trust).sum(axis=1, keepdims=True), 1)
         kept = guess.probabilities * (1 - trust)
         return handed, kept * ((1 - handed) / (kept.sum(axis=1, keepdims=True) + 1e-12))
@@ -130,6 +141,18 @@ class LearnedRanker:
         probabilities: Array = shortlist.kept + of_others * shortlist.others
         np.add.at(probabilities, (np.arange(len(of_labels))[:, None], shortlist.subjects), of_labels)
         return probabilities
+
+
+def _trust(tally: Sparse, alive: Array, history: float) -> Array:
+    """For each subject, how well the history knows the texts of one form that the guide reads as it."""
+    # A case whose label has been retired no longer says what to suggest.
+    seen, by_label = tally @ alive, tally.sum(axis=0)
+    total = by_label.sum() + 1e-9
+    # With one or two labels a model has learnt no contrast, and would claim whatever comes near.
+    narrowness = np.sum((by_label / total) ** 2)
+    half = np.interp(total / history, (0, 0.3), _HALF_TRUST) + _NARROW_SHARE * total * narrowness**2
+    trust: Array = seen**2 / (seen**2 + half**2)
+    return trust
 
 
 def _weighed(features: Mapping[str, Array], weights: Mapping[str, float]) -> Array:

@@ -2,18 +2,20 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
 from scipy.sparse import vstack
 
 from classifier.evidence.arrays import Array, Sparse, at_least, sparse
+from classifier.evidence.batch import Batch
 from classifier.evidence.cases import case_vectors, for_comparing, nearest_to
 from classifier.ranking.guided import GuidedRanker
 from classifier.ranking.learned import FORMS, LearnedRanker
 from classifier.ranking.model import Model
 from classifier.training.linear import fit_linear
-from classifier.training.split import Case, batches
+from classifier.training.split import Case, in_batches
 from classifier.training.vocabulary import vocabulary
 from classifier.training.weighing import Sample, fit_weights, samples
 
@@ -22,9 +24,7 @@ _ENOUGH_TO_CALIBRATE = 2000
 _MOST_TO_CALIBRATE = 4000
 _PULL = 3.0
 _LEAST_GIST = 0.005
-_PROBES = 100
-_USUAL_SIMILARITY = (0.05, 0.6)
-_REACH = (0.25, 0.55)
+_PROBES = 200
 _USUAL_COMPLEMENT = 0.5
 
 
@@ -39,22 +39,20 @@ class Fitter:
         self._weights = np.array([case.weight for case in cases], np.float32)
         self._forms = np.array([case.reading.whole for case in cases], int)
         self._vocabulary = vocabulary(cases, len(self._labels), guided.index["common"])
-        parts = []
-        for _, batch in batches(cases):
-            vectors, gist = case_vectors(batch, self._vocabulary), guided.guess(batch).gist
-            parts.append((vectors, for_comparing(vectors), at_least(gist, _LEAST_GIST)))
-        self._vectors, self._comparable, self._gists = (
-            vstack(part, "csr") for part in zip(*parts, strict=True)
-        )
+        parts = zip(*in_batches(cases, self._vectorise), strict=True)
+        self._vectors, self._comparable, self._gists = (vstack(part, "csr") for part in parts)
+
+    def _vectorise(self, _: Sequence[Case], batch: Batch) -> tuple[Sparse, Sparse, Sparse]:
+        vectors = case_vectors(batch, self._vocabulary)
+        return vectors, for_comparing(vectors), at_least(self._guided.guess(batch).gist, _LEAST_GIST)
 
     def fit(self) -> Model:
         """The sources learn from every case. Their weights come from cases that trial sources did not see."""
-        return replace(
-            self._model(np.arange(len(self._cases))),
-            weights=fit_weights(self.unseen(), self._guided.weights["learned"], _PULL),
-            complements=self._complements(),
-            case_ids=[case.id for case in self._cases],
-        )
+        with ThreadPoolExecutor(1) as pool:
+            model = pool.submit(self._model, np.arange(len(self._cases)))
+            weights = fit_weights(self.unseen(), self._guided.weights["learned"], _PULL)
+        ids = [case.id for case in self._cases]
+        return replace(model.result(), weights=weights, complements=self._complements(), case_ids=ids)
 
     def unseen(self) -> Iterator[Sample]:
         """Cross-validation, for only as many folds as it takes to have enough cases."""
@@ -80,7 +78,7 @@ class Fitter:
             "cases": cases,
             "case_labels": labels,
             "case_weights": weights,
-            "reach": np.array([self._reach(chosen, form, cases) for form in range(len(FORMS))], np.float32),
+            "usual_similarity": np.array([self._usual(chosen, form, cases) for form in range(len(FORMS))]),
         }
         for form, name in enumerate(FORMS):
             of_form = weights * (self._forms[chosen] == form)
@@ -92,14 +90,11 @@ class Fitter:
             arrays=arrays,
         )
 
-    def _reach(self, chosen: Array, form: int, cases: Sparse) -> Array:
-        """The similarities between which trust in the history grows, given how alike its own cases are."""
+    def _usual(self, chosen: Array, form: int, cases: Sparse) -> float:
+        """A similarity that most cases of this form have with their next closest. The closest is itself."""
         probes = self._vectors[chosen[self._forms[chosen] == form][:_PROBES]]
-        # The closest case to a probe is itself.
         closest = nearest_to(probes, cases).similarities[:, 1:2]
-        usual = np.clip(np.median(closest) if closest.size else 1, *_USUAL_SIMILARITY)
-        reach: Array = usual * np.array(_REACH)
-        return reach
+        return max(float(np.quantile(closest, 0.1)), 0.05) if closest.size else 1.0
 
     def _complements(self) -> dict[str, list[str]]:
         """For each subject, the complements that most of its cases have."""

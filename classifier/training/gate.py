@@ -3,17 +3,19 @@
 from collections import Counter
 from collections.abc import Sequence
 from enum import StrEnum
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from classifier.evidence.arrays import Array, top_columns
+from classifier.evidence.batch import Batch
 from classifier.ranking.guided import GuidedRanker
 from classifier.ranking.learned import LearnedRanker
 from classifier.ranking.model import Model
 from classifier.ranking.ranker import believe
 from classifier.training.metrics import Answer, scores
-from classifier.training.split import Case, batches
+from classifier.training.split import Case, in_batches
 
 _MOST_JUDGED = 5000
 _STANDARD_ERRORS = 2.0
@@ -31,17 +33,14 @@ class Verdict(StrEnum):
     NO_DATA = "no_data"
 
 
-class Trial(NamedTuple):
-    """How one model did on the held-out cases."""
+class Result(NamedTuple):
+    """How one model did on one case."""
 
-    answers: list[Answer]
-    confidences: list[float]
-    """What it gave to the right subject."""
+    answer: Answer
+    given_to_right: float
 
-    def merits(self) -> Array:
-        """Cases by measures, each from 0 to 1."""
-        places = [[answer.right_within(1), answer.right_within(3)] for answer in self.answers]
-        return np.column_stack([np.reshape(places, (-1, 2)), self.confidences])
+    def merits(self) -> tuple[float, float, float]:
+        return self.answer.right_within(1), self.answer.right_within(3), self.given_to_right
 
 
 def judge(
@@ -51,32 +50,41 @@ def judge(
     judged_before = set(champion.judged_on if champion else ())
     old = [case for case in held_out if case.hash in judged_before][:_MOST_JUDGED]
     new = [case for case in held_out if case.hash not in judged_before][:_MOST_JUDGED]
-    ours, theirs = _trials(old + new, guided, [challenger, champion])
-    gains = ours.merits() - theirs.merits()
+    pairs = _results(old + new, guided, [challenger, champion])
+    gains = np.array([np.subtract(ours.merits(), theirs.merits()) for ours, theirs in pairs]).reshape(-1, 3)
+    # Confidence counts only on the old cases: on wrong labels, the model that knows least would win.
+    ranks, old_merits = gains[:, :2], gains[: len(old)]
 
-    if _is_chance(ours.answers[len(old) :]):
+    if _is_chance([ours.answer for ours, _ in pairs[len(old) :]]):
         verdict = Verdict.RANDOM_LABELS
-    elif _clearly_positive(-gains[:, :2]) or _clearly_positive(-gains[: len(old)]):
+    elif _clearly_positive(-ranks) or _clearly_positive(-old_merits):
         verdict = Verdict.WORSE
     else:
-        verdict = Verdict.BETTER if _clearly_positive(gains[:, :2]) else Verdict.NOT_WORSE
-    return verdict, {"challenger": _rounded(ours), "champion": _rounded(theirs)}
+        verdict = Verdict.BETTER if _clearly_positive(ranks) else Verdict.NOT_WORSE
+    return verdict, {
+        side: {
+            name: round(value, 4) for name, value in scores([pair[index].answer for pair in pairs]).items()
+        }
+        for index, side in enumerate(("challenger", "champion"))
+    }
 
 
-def _trials(cases: Sequence[Case], guided: GuidedRanker, models: list[Model | None]) -> list[Trial]:
+def _results(cases: Sequence[Case], guided: GuidedRanker, models: list[Model | None]) -> list[list[Result]]:
+    """Cases by models."""
     columns = guided.columns
     rankers = [LearnedRanker(columns, model) if model else None for model in models]
-    trials = [Trial([], []) for _ in models]
-    for chunk, batch in batches(cases):
-        guess, right = guided.guess(batch), columns.marked(case.label for case in chunk)
-        for ranker, trial in zip(rankers, trials, strict=True):
-            confidences = believe(batch, guess, ranker).confidences
-            trial.confidences.extend((confidences * right).sum(axis=1))
-            for case, row, best in zip(chunk, confidences, top_columns(confidences, 3), strict=True):
-                trial.answers.append(
-                    Answer(case.label, [columns.codes[column] for column in best], row[best[0]])
-                )
-    return trials
+
+    def result(case: Case, confidences: Array) -> Result:
+        best = top_columns(confidences[None], 3)[0]
+        answer = Answer(case.label, [columns.codes[column] for column in best], confidences[best[0]])
+        return Result(answer, sum(confidences[columns.of[code]] for code in case.label))
+
+    def on_batch(chunk: Sequence[Case], batch: Batch) -> list[list[Result]]:
+        guess = guided.guess(batch)
+        beliefs = [believe(batch, guess, ranker).confidences for ranker in rankers]
+        return [[result(case, belief[row]) for belief in beliefs] for row, case in enumerate(chunk)]
+
+    return list(chain.from_iterable(in_batches(cases, on_batch)))
 
 
 def _clearly_positive(gains: Array) -> bool:
@@ -96,7 +104,3 @@ def _is_chance(answers: Sequence[Answer]) -> bool:
     chance = sum(labels[answer.suggested[0]] for answer in answers) / len(answers) ** 2
     accuracy = sum(answer.right_within(1) for answer in answers) / len(answers)
     return chance < 0.5 and accuracy - chance < _LEAST_AGREEMENT
-
-
-def _rounded(trial: Trial) -> dict[str, float]:
-    return {name: round(value, 4) for name, value in scores(trial.answers).items()}

@@ -6,8 +6,8 @@ from scipy.sparse import csc_array
 from classifier.evidence.arrays import Array, Sparse, at_least, row_of_cells, softmax
 from classifier.evidence.cases import for_linear
 
-_PASSES = 2
-_RATE = 3.0
+_PASSES = 3
+_RATE = 2.2
 _LARGEST_STEP = 512
 _LEAST_STEPS = 24
 _FEW_LABELS = 256

@@ -1,9 +1,10 @@
 """Reads the examples once, and puts each on its side of the split."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from hashlib import blake2b
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from classifier.evidence.batch import Batch
 from classifier.evidence.columns import Columns
@@ -11,7 +12,11 @@ from classifier.evidence.reading import Reading, read
 from classifier.ranking.results import Example
 
 ONE_HELD_OUT_IN = 10
-_CHUNK = 128
+_CHUNK = 256
+_ROUND = 32 * _CHUNK
+_THREADS = 2
+
+Result = TypeVar("Result")
 
 
 class Case(NamedTuple):
@@ -56,7 +61,13 @@ def split(examples: Iterable[Example], columns: Columns) -> Split:
     return Split([case for case in cases if case.hash % ONE_HELD_OUT_IN], held_out, left_out)
 
 
-def batches(cases: Sequence[Case]) -> Iterator[tuple[Sequence[Case], Batch]]:
-    for start in range(0, len(cases), _CHUNK):
+def in_batches(cases: Sequence[Case], work: Callable[[Sequence[Case], Batch], Result]) -> Iterator[Result]:
+    """The results of `work` on each batch, in order. It is NumPy's and SciPy's, so threads run it at once."""
+
+    def on_chunk(start: int) -> Result:
         chunk = cases[start : start + _CHUNK]
-        yield chunk, Batch([case.reading for case in chunk])
+        return work(chunk, Batch([case.reading for case in chunk]))
+
+    with ThreadPoolExecutor(_THREADS) as pool:
+        for start in range(0, len(cases), _ROUND):
+            yield from pool.map(on_chunk, range(start, min(start + _ROUND, len(cases)), _CHUNK))

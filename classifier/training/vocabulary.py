@@ -1,17 +1,18 @@
 """Chooses a model's terms and weighs them."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 
 from classifier.evidence.arrays import Array, Stored
-from classifier.training.split import Case, batches
+from classifier.training.split import Case, in_batches
 
 _COMMON_WEIGHT = 0.6
 _MOST_TERMS = 400_000
 _MOST_WEIGHTS = 150_000_000
-_MOST_PENDING = 4_000_000
-_MOST_COUNTED = 12_000_000
+_BATCHES_AT_ONCE = 64
+_MOST_COUNTED = 8_000_000
 
 
 def vocabulary(cases: Sequence[Case], label_count: int, common: Array) -> Stored:
@@ -30,15 +31,12 @@ def vocabulary(cases: Sequence[Case], label_count: int, common: Array) -> Stored
 def _case_counts(cases: Sequence[Case]) -> tuple[Array, Array]:
     """In how many cases each term is, in bounded memory: past a limit, the rarest are forgotten."""
     keys, counts = np.zeros(0, np.uint32), np.zeros(0, np.int64)
-    pending: list[Array] = []
-    for chunk, batch in batches(cases):
-        pending.append(batch.cell_keys)
-        if chunk[-1] is cases[-1] or sum(map(len, pending)) > _MOST_PENDING:
-            new_keys, new_counts = np.unique(np.concatenate(pending), return_counts=True)
-            keys, places = np.unique(np.concatenate([keys, new_keys]), return_inverse=True)
-            counts = np.bincount(places, np.concatenate([counts, new_counts])).astype(np.int64)
-            pending = []
-            if len(keys) > _MOST_COUNTED:
-                kept = counts > np.median(counts)
-                keys, counts = keys[kept], counts[kept]
+    batches = in_batches(cases, lambda _, batch: batch.cell_keys)
+    while pending := list(islice(batches, _BATCHES_AT_ONCE)):
+        new_keys, new_counts = np.unique(np.concatenate(pending), return_counts=True)
+        keys, places = np.unique(np.concatenate([keys, new_keys]), return_inverse=True)
+        counts = np.bincount(places, np.concatenate([counts, new_counts])).astype(np.int64)
+        if len(keys) > _MOST_COUNTED:
+            kept = counts > np.median(counts)
+            keys, counts = keys[kept], counts[kept]
     return keys, counts

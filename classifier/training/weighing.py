@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from classifier.evidence.arrays import Array
+from classifier.evidence.batch import Batch
 from classifier.ranking.guided import GuidedRanker
 from classifier.ranking.learned import CLOSED, LearnedRanker
 from classifier.training.listwise import Lists, fit_listwise, joined
-from classifier.training.split import Case, batches
+from classifier.training.split import Case, in_batches
 
 
 class Sample(NamedTuple):
@@ -23,11 +24,13 @@ class Sample(NamedTuple):
 
 
 def samples(cases: Sequence[Case], guided: GuidedRanker, learned: LearnedRanker) -> Iterator[Sample]:
-    for chunk, batch in batches(cases):
+    def sample(chunk: Sequence[Case], batch: Batch) -> Sample:
         shortlist = learned.shortlist(batch, guided.guess(batch))
         right = np.take_along_axis(guided.columns.marked(case.label for case in chunk), shortlist.subjects, 1)
         weights = shortlist.handed[:, 0] * [case.weight for case in chunk]
-        yield Sample(shortlist.features, shortlist.doubts, shortlist.open, right * shortlist.open, weights)
+        return Sample(shortlist.features, shortlist.doubts, shortlist.open, right * shortlist.open, weights)
+
+    return in_batches(cases, sample)
 
 
 def fit_weights(unseen: Iterable[Sample], prior: Mapping[str, float], pull: float) -> dict[str, float]:

@@ -1,0 +1,1 @@
+"""Drivers that run in a peer's own environment."""
