@@ -102,6 +102,7 @@ def _check(folder: Path, card: dict[str, Any]) -> None:
         _require(all((folder / name).is_file() for name in _ENCODER_FILES))
         _require(all(0 < min(pair) <= max(pair) < 10 for pair in Encoder(folder / FOLDER).weights.values()))
         Options(**json.loads((folder / FOLDER / SHAPE).read_bytes())["options"])
+        _require(json.loads((folder / FOLDER / TOKENIZER).read_bytes())["model"])
         with safe_open(folder / FOLDER / WEIGHTS, "numpy") as weights:
             _require(weights.keys())
 
@@ -116,7 +117,7 @@ def _check_encoder_card(facts: dict[str, Any]) -> None:
     _require(not facts["blend"] or all("top1" in facts["scores"][name] for name in ("combined", "sparse")))
     for stage in (Progress(**stage) for stage in facts["stages"]):
         checks = [(check["step"], check["loss"], check["top1"]) for check in stage.checks]
-        _require(stage.stage in ("language", "subjects") and stage.steps >= 0)
+        _require(stage.stage in ("language", "words", "subjects") and stage.steps >= 0)
         _require(all(min(step, loss) >= 0 for step, loss in stage.losses))
         _require(all(min(check) >= 0 for check in checks))
 

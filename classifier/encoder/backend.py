@@ -14,13 +14,15 @@ from classifier.encoder.contract import Job, Lesson, Progress
 from classifier.encoder.hardware import best_device, has_bf16
 from classifier.encoder.loop import Loop
 from classifier.encoder.network import Network, longest_window
-from classifier.encoder.objectives import Labelled, Language, Subjects
+from classifier.encoder.objectives import Labelled, Language, Objective, Subjects
 from classifier.encoder.problems import EncoderProblem, Reason
 from classifier.encoder.resuming import keep_or_clear
 from classifier.encoder.windows import Cutter
 from classifier.evidence.arrays import Array
 
 _TEXTS_A_REPORT = 200
+_WORD_STEPS_AN_EPOCH = 60
+_WORD_RATES = {"word_rate": 3e-3, "head_rate": 3e-3}
 
 
 def has_gpu() -> bool:
@@ -60,15 +62,29 @@ def fit(job: Job, into: Path) -> dict[str, Any]:
     network = Network(body, labels, options)
     network.learn_words(lessons.texts + unlabelled)
     network.to(device)
-    stages = []
+    stages: list[Progress] = []
+
+    def stage(objective: Objective, **changes: Any) -> None:
+        stages.append(Loop(objective, replace(job, options=replace(options, **changes))).run())
+
     if options.pretrain_epochs:
         if mask_token is None:
             raise EncoderProblem(Reason.UNSUPPORTED, options.encoder)
         whole = pretrained.with_language_head(body, options)
-        language = Language(network, whole, mask_token, lessons.texts + unlabelled)
-        stages.append(Loop(language, job, options.pretrain_epochs).run())
-        del whole, language
-    stages.append(Loop(Subjects(network, lessons, labelled(job.checks)), job, options.epochs).run())
+        stage(
+            Language(network, whole, mask_token, lessons.texts + unlabelled), epochs=options.pretrain_epochs
+        )
+        del whole
+    checks = labelled(job.checks)
+    if options.word_epochs:
+        stage(
+            Subjects(network, lessons, checks, skim=True),
+            epochs=options.word_epochs,
+            batch=max(options.batch, len(lessons.texts) // _WORD_STEPS_AN_EPOCH),
+            trained_windows=0,
+            **_WORD_RATES,
+        )
+    stage(Subjects(network, lessons, checks))
     network.settle_words()
     predictor.save(network, labels, tokenizer, into)
     return {

@@ -10,6 +10,7 @@ from classifier.encoder.problems import EncoderProblem, Reason
 Result = TypeVar("Result")
 
 _TOKENS_AT_ONCE = {"cuda": 65536, "cpu": 4096}
+_TOKENS_SKIMMED = 2**20
 
 
 def best_device() -> torch.device:
@@ -26,8 +27,8 @@ def has_bf16(device: torch.device) -> bool:
 class Memory:
     """Splits work into pieces that fit, and into smaller ones from the first time that one does not."""
 
-    def __init__(self, device: torch.device) -> None:
-        self.tokens = _TOKENS_AT_ONCE[device.type]
+    def __init__(self, device: torch.device, *, skim: bool = False) -> None:
+        self.tokens = _TOKENS_SKIMMED if skim else _TOKENS_AT_ONCE[device.type]
 
     def fitting(self, sizes: Sequence[int], work: Callable[[list[slice]], Result]) -> Result:
         """Calls `work` with runs of the items, whose sizes are in tokens, until it does not run out."""

@@ -25,13 +25,13 @@ _REPORT_SECONDS = 1.0
 class Loop:
     """Whatever is drawn at random depends on the seed and the step alone, so a resumed run ends the same."""
 
-    def __init__(self, objective: Objective, job: Job, epochs: int) -> None:
+    def __init__(self, objective: Objective, job: Job) -> None:
         self._objective, self._job, self._options = objective, job, job.options
         self._weights = {
             name: weight for name, weight in objective.model.named_parameters() if weight.requires_grad
         }
         self._device = next(objective.model.parameters()).device
-        self._memory = Memory(self._device)
+        self._memory = Memory(self._device, skim=objective.stage == "words")
         self._rates = [self._options.rate, self._options.word_rate, self._options.head_rate]
         groups: list[list[Tensor]] = [[], [], []]
         for name, weight in self._weights.items():
@@ -40,7 +40,7 @@ class Loop:
             [{"params": group} for group in groups], weight_decay=self._options.weight_decay, fused=True
         )
         self._steps_an_epoch = ceil(len(objective.texts) / self._options.batch)
-        steps = epochs * self._steps_an_epoch
+        steps = self._options.epochs * self._steps_an_epoch
         self._progress = Progress(objective.stage, min(steps, self._options.max_steps or steps))
         self._best: dict[str, Tensor] = {}
         self._recent: list[Tensor] = []

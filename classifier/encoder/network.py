@@ -13,6 +13,7 @@ from classifier.evidence.arrays import Array
 
 LEVELS = 3
 """The root, the node below it, and the subject."""
+_SKIMMED_SHARE = 0.3
 
 
 class Network(nn.Module):
@@ -26,10 +27,11 @@ class Network(nn.Module):
         upper = [_under(labels, depth) for depth in range(1, LEVELS)]
         self.widths = [*(level.shape[1] for level in upper), len(labels)]
         self.register_buffer("lineage", torch.cat([*upper, torch.eye(len(labels))], 1), persistent=False)
-        self.heads = nn.ModuleList(nn.Linear(body.config.hidden_size, width) for width in self.widths)
+        words = body.get_input_embeddings().weight
+        self._parts = [body.config.hidden_size, words.shape[1] if options.word_epochs else 0]
+        self.heads = nn.ModuleList(nn.Linear(sum(self._parts), width) for width in self.widths)
         for weight in self.heads.parameters():
             nn.init.zeros_(weight)
-        words = body.get_input_embeddings().weight
         self.prompts = nn.Parameter(0.02 * torch.randn(LEVELS * options.prompts, words.shape[1]))
         self.changes: nn.Embedding | None = None
 
@@ -64,17 +66,35 @@ class Network(nn.Module):
         return vectors + self.changes(self.rows[tokens]) if self.changes else vectors
 
     def read(self, windows: Sequence[Array]) -> Tensor:
-        """Windows by levels by features. With prompts, each level also has a state of its own."""
+        """Windows by levels by features: the layers' states, then the bare words if those are learned too."""
         tokens, real = self.pad(windows)
+        words = self.words(tokens)
+        states = self._states(words, real)
+        if not self.options.word_epochs:
+            return states
+        return torch.cat([states, _mean(words, real)], 2)
+
+    def skim(self, windows: Sequence[Array]) -> Tensor:
+        """As `read`, with zeros in place of the layers' states, at a small part of the cost."""
+        if self.training:  # Given every word, it would learn the cases by heart.
+            windows = [window[(torch.rand(len(window)) < _SKIMMED_SHARE).numpy()] for window in windows]
+        tokens, places = (
+            torch.from_numpy(np.concatenate(windows)).to(self.rows.device).unique(return_inverse=True)
+        )
+        starts = torch.tensor([0, *map(len, windows[:-1])], device=tokens.device).cumsum(0)
+        bags = nn.functional.embedding_bag(places, self.words(tokens), starts)
+        return nn.functional.pad(bags, (self._parts[0], 0))[:, None].expand(-1, LEVELS, -1)
+
+    def _states(self, words: Tensor, real: Tensor) -> Tensor:
+        """With prompts, each level also has a state of its own."""
         count = len(self.prompts)
-        vectors = torch.cat([self.prompts.expand(len(tokens), -1, -1), self.words(tokens)], 1)
+        vectors = torch.cat([self.prompts.expand(len(words), -1, -1), words], 1)
         attended = nn.functional.pad(real.long(), (count, 0), value=1)
         extra = {}
         if self.body.config.model_type == "longformer":
             extra["global_attention_mask"] = (attended.cumsum(1) <= count + 1) * attended
         states = self.body(inputs_embeds=vectors, attention_mask=attended, **extra)[0].float()
-        mean = (states[:, count : count + real.shape[1]] * real[..., None]).sum(1) / real.sum(1, keepdim=True)
-        features: Tensor = mean[:, None].expand(-1, LEVELS, -1)
+        features = _mean(states[:, count : count + real.shape[1]], real)
         return features + states[:, :count] if count else features
 
     def pool(self, features: Tensor, counts: Sequence[int]) -> Tensor:
@@ -87,7 +107,8 @@ class Network(nn.Module):
             "amax" if self.options.strategy == Strategy.MAX else "mean",
             include_self=False,
         )
-        return nn.functional.layer_norm(pooled, pooled.shape[-1:])
+        parts = [part for part in pooled.split(self._parts, 2) if part.shape[2]]  # type: ignore[no-untyped-call]
+        return torch.cat([nn.functional.layer_norm(part, part.shape[2:]) for part in parts], 2)
 
     def logits(self, texts: Tensor) -> Tensor:
         """A label's score adds up those of the nodes on its path, so a rare one learns from its kin."""
@@ -98,6 +119,12 @@ class Network(nn.Module):
 def longest_window(config: Any) -> int:
     """Some encoders keep two places for themselves, and prompts take more."""
     return int(getattr(config, "max_position_embeddings", 2**20)) - 2 - LEVELS
+
+
+def _mean(vectors: Tensor, real: Tensor) -> Tensor:
+    """Over each window's real places, and the same for every level."""
+    mean = (vectors.float() * real[..., None]).sum(1) / real.sum(1, keepdim=True)
+    return mean[:, None].expand(-1, LEVELS, -1)
 
 
 def _least_width(config: Any) -> int:

@@ -45,9 +45,9 @@ def _mixed_precision(network: Network) -> torch.autocast:
 
 
 class Subjects:
-    stage = "subjects"
-
-    def __init__(self, network: Network, lessons: Labelled, checks: Labelled) -> None:
+    def __init__(self, network: Network, lessons: Labelled, checks: Labelled, *, skim: bool = False) -> None:
+        """With `skim`, only the words and the heads learn."""
+        self.stage, self._skim = "words" if skim else "subjects", skim
         self.model: nn.Module = network
         self.texts: Sequence[Array] = lessons.texts
         self._network, self._options, self._checks = network, network.options, checks
@@ -61,7 +61,8 @@ class Subjects:
 
     def loss(self, chosen: Sequence[int], windows: Sequence[Array]) -> Tensor:
         with _mixed_precision(self._network):
-            read = self._network.read([window for text in windows for window in text])
+            reader = self._network.skim if self._skim else self._network.read
+            read = reader([window for text in windows for window in text])
         texts = self._network.pool(read, [len(text) for text in windows])
         labels = self._labels[list(chosen)]
         logits = self._given_root(self._network.logits(texts) + self._head_start, labels)
@@ -77,7 +78,7 @@ class Subjects:
         if not self._checks.texts:
             return {}
         with _mixed_precision(self._network):
-            texts = features(self._network, self._checks.texts, Memory(self._device))
+            texts = features(self._network, self._checks.texts, Memory(self._device), skim=self._skim)
         labels = torch.tensor(self._checks.labels, device=self._device)
         logits = self._given_root(self._network.logits(texts), labels)
         return {

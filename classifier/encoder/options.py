@@ -42,6 +42,7 @@ class Options:
     budget: int = 16384
     trained_windows: int = 4
     pretrain_epochs: int = 0
+    word_epochs: int = 0
     epochs: int = 4
     patience: int = 2
     max_steps: int = 0
@@ -94,11 +95,13 @@ PRESETS = {
         window=128,
         overlap=0,
         budget=512,
-        trained_windows=2,
-        epochs=2,
-        rate=2e-4,
-        word_rate=5e-3,
-        head_rate=2e-3,
+        trained_windows=1,
+        word_epochs=4,
+        epochs=1,
+        batch=16,
+        rate=1e-4,
+        word_rate=2e-4,
+        head_rate=3e-4,
         dropout=False,
     ),
     "cnj-group": _published(1e-5, approach=Approach.GROUP, **_CNJ),

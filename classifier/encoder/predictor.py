@@ -34,14 +34,15 @@ def save(network: Network, labels: Sequence[Paths], tokenizer: Tokenizer, folder
     (folder / SHAPE).write_text(json.dumps(shape), encoding="utf-8")
 
 
-def features(network: Network, texts: Sequence[Array], memory: Memory) -> Tensor:
+def features(network: Network, texts: Sequence[Array], memory: Memory, *, skim: bool = False) -> Tensor:
     """Windows of like length are read together, whichever texts they come from."""
     windows = [window for text in texts for window in text]
     order = np.argsort([-len(window) for window in windows], kind="stable")
     by_length = [windows[index] for index in order]
+    reader = network.skim if skim else network.read
     read = memory.fitting(
         [len(window) for window in by_length],
-        lambda pieces: torch.cat([network.read(by_length[piece]) for piece in pieces]),
+        lambda pieces: torch.cat([reader(by_length[piece]) for piece in pieces]),
     )
     return network.pool(read[order.argsort().tolist()], [len(text) for text in texts])
 

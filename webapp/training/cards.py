@@ -11,6 +11,7 @@ from webapp.training.models import Model
 STAGES = {
     "reading": _("Reading the cases"),
     "language": _("Learning the court's language"),
+    "words": _("Learning the words"),
     "subjects": _("Learning the subjects"),
     "judging": _("Judging the encoder"),
 }
