@@ -32,8 +32,7 @@ def office_scan(text: str, angle: float, random: np.random.Generator) -> bytes:
     sharp = documents.page_images(documents.pdf(text), DPI, angle)[0]
     levels = np.asarray(sharp.filter(ImageFilter.GaussianBlur(0.7))) * 0.85 + 20
     noisy = np.clip(levels + random.normal(0, 10, levels.shape), 0, 255).astype(np.uint8)
-    content: bytes = documents.Sheets().scanned([Image.fromarray(noisy)]).save()
-    return content
+    return documents.Sheets().scanned([Image.fromarray(noisy)]).save()
 
 
 def words(text: str) -> Counter[str]:

@@ -1,7 +1,11 @@
 """Builders of real files from a text, in which each line is a paragraph."""
 
+# mypy: disable-error-code="import-untyped"
+
 import io
+from collections.abc import Iterable, Sequence
 from functools import cache
+from typing import Any, Self
 
 import pypdfium2
 from PIL import Image
@@ -17,15 +21,16 @@ LINES_PER_PAGE = 38
 
 
 @cache
-def _width(word):
-    return stringWidth(word, FONT, FONT_SIZE)
+def _width(word: str) -> float:
+    return float(stringWidth(word, FONT, FONT_SIZE))
 
 
-def wrap(text):
+def wrap(text: str) -> list[str]:
     """Break paragraphs into the lines of a page."""
     lines = []
     for paragraph in text.splitlines():
-        line, room = [], WIDTH - 2 * MARGIN
+        line: list[str] = []
+        room = WIDTH - 2 * MARGIN
         for word in paragraph.split():
             if line and _width(word) > room:
                 lines.append(" ".join(line))
@@ -36,7 +41,7 @@ def wrap(text):
     return lines
 
 
-def paginate(text):
+def paginate(text: str) -> list[list[str]]:
     """Return the lines of each page. A form feed starts a new page."""
     pages = []
     for part in text.split("\f"):
@@ -48,11 +53,11 @@ def paginate(text):
 class Sheets:
     """A PDF put together document by document. `{page}` in a header, footer or margin is the page number."""
 
-    def __init__(self, **options):
+    def __init__(self, **options: Any) -> None:
         self.file = io.BytesIO()
         self.canvas = Canvas(self.file, pagesize=A4, invariant=True, **options)
 
-    def typed(self, text, **stamps):
+    def typed(self, text: str, **stamps: str) -> Self:
         for number, lines in enumerate(paginate(text), 1):
             block = self.canvas.beginText(MARGIN, HEIGHT - MARGIN - FONT_SIZE)
             block.setFont(FONT, FONT_SIZE, LEADING)
@@ -61,7 +66,7 @@ class Sheets:
             self.finish_page(number, **stamps)
         return self
 
-    def scanned(self, images, **stamps):
+    def scanned(self, images: Iterable[Image.Image], **stamps: str) -> Self:
         for number, image in enumerate(images, 1):
             size = A4 if image.height >= image.width else A4[::-1]
             self.canvas.setPageSize(size)
@@ -69,7 +74,7 @@ class Sheets:
             self.finish_page(number, **stamps)
         return self
 
-    def finish_page(self, number=1, header="", footer="", margin=""):
+    def finish_page(self, number: int = 1, header: str = "", footer: str = "", margin: str = "") -> None:
         canvas = self.canvas
         canvas.setFont("Helvetica", 8)
         for top, stamp in ((HEIGHT - 24, header), (44, footer)):
@@ -81,17 +86,21 @@ class Sheets:
                 canvas.drawString(40, 26 - WIDTH - 10 * row, line)
         canvas.showPage()
 
-    def save(self):
+    def save(self) -> bytes:
         self.canvas.save()
         return self.file.getvalue()
 
 
-def pdf(text, **stamps):
+def pdf(text: str, **stamps: str) -> bytes:
     """A text PDF, with an optional `header`, `footer` and rotated `margin` on each page."""
     return Sheets().typed(text, **stamps).save()
 
 
-def pje_cover(number=CASE_NUMBER, subjects=("Inclusão Indevida em Cadastro de Inadimplentes",), sealed=False):
+def pje_cover(
+    number: str = CASE_NUMBER,
+    subjects: Sequence[str] = ("Inclusão Indevida em Cadastro de Inadimplentes",),
+    sealed: bool = False,
+) -> str:
     return (
         "Tribunal de Justiça de Exemplo\nPJe - Processo Judicial Eletrônico\n03/02/2025\n"
         f"Número: {number}\nClasse: PROCEDIMENTO COMUM CÍVEL\nÓrgão julgador: 1ª Vara Cível de Exemplo\n"
@@ -104,7 +113,7 @@ def pje_cover(number=CASE_NUMBER, subjects=("Inclusão Indevida em Cadastro de I
     )
 
 
-def pje_footer(document=12345678):
+def pje_footer(document: int = 12345678) -> str:
     return (
         "Assinado eletronicamente por: ANA EXEMPLO - 03/02/2025 10:15:00     "
         f"Num. {document} - Pág. {{page}}\n"
@@ -113,12 +122,12 @@ def pje_footer(document=12345678):
     )
 
 
-def pje_pdf(text, **cover):
+def pje_pdf(text: str, **cover: Any) -> bytes:
     """A PJe download: a cover with the given `number`, `subjects` and `sealed`, then the stamped petition."""
     return Sheets().typed(pje_cover(**cover)).typed(text, footer=pje_footer()).save()
 
 
-def page_images(content, dpi=200, angle=0):
+def page_images(content: bytes, dpi: int = 200, angle: float = 0) -> list[Image.Image]:
     """The pages of a PDF as a scanner would see them, turned anticlockwise by `angle` degrees."""
     document = pypdfium2.PdfDocument(content)
     images = [page.render(scale=dpi / 72, grayscale=True).to_pil().copy() for page in document]
@@ -126,12 +135,12 @@ def page_images(content, dpi=200, angle=0):
     return [image.rotate(angle, Image.Resampling.BICUBIC, expand=True, fillcolor=255) for image in images]
 
 
-def scan(text, dpi=200, angle=0, **stamps):
+def scan(text: str, dpi: int = 200, angle: float = 0, **stamps: str) -> bytes:
     """A PDF of page images with no text layer, other than the given stamps."""
     return Sheets().scanned(page_images(pdf(text), dpi, angle), **stamps).save()
 
 
-def image_file(images, kind, **options):
+def image_file(images: Sequence[Image.Image], kind: str, **options: Any) -> bytes:
     """A "JPEG" or "PNG" of one image, or a "TIFF" of several."""
     file = io.BytesIO()
     more = {"save_all": True, "append_images": images[1:]} if images[1:] else {}
@@ -139,7 +148,7 @@ def image_file(images, kind, **options):
     return file.getvalue()
 
 
-def docx(text):
+def docx(text: str) -> bytes:
     import docx as python_docx
 
     document, file = python_docx.Document(), io.BytesIO()

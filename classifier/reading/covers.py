@@ -26,6 +26,7 @@ _ANY_LABEL = "|".join(f"(?P<{name}>{pattern})" for name, pattern in _LABELS.item
 _LABEL = re.compile(rf"(?<![^\s|*])(?:{_ANY_LABEL})\** ?(?P<mark>[:?]|\|)")
 # In a table a label has no colon: it is alone in its cell, or only a space away from its value.
 _BARE_LABEL = re.compile(rf"(?:{_ANY_LABEL})(?P<mark>$|(?<=principal) |(?<=sigilo) (?!do )| (?=\d{{7}}))")
+_SPACED_LABEL = re.compile(rf"(?=assunto|classe|segredo)(?:{_ANY_LABEL})(?P<mark> )")
 _UNKNOWN_LABEL = re.compile(r"[a-z][\w ()/.%ºª-]{1,45}[:?](?: |$)")
 SHEET_TITLE = re.compile(
     r"(?:pagina de separacao|(?:recibo|comprovante) d[eo] (?:protocolo|peticionamento)"
@@ -35,12 +36,12 @@ _SYSTEM_NAME = re.compile(r"(?:pje\W+)?processo judicial eletronico|projudi\b|e-
 _INDEX_ROW = re.compile(r"(\w{4,12})[ |]+\d\d/\d\d/\d{2,4}\b|\d\d/\d\d/\d{4}(?: \d\d:\d\d)?|\d\d:\d\d\b")
 _PETITION_ROW = re.compile(r"(?<!emenda a )(?<!aditamento a )peticao inicial|\binicial$")
 _TABLE_ROW = re.compile(
-    r"(?:partes?(?:\(s\))?|documentos?|id\.?|dados|informacoes|arquivos|peticionante|sumario|polo|autor|reu)"
+    r"(?:partes?(?:\(s\))?|documentos?|id\.?|dados|informacoes|arquivos|peticionante|sumario|indice|polo|autor|reu)"
     r"(?:[ |]+(?:d[aeo]s?|e|procurador\S*|terceiro|vinculado|advogados?|representantes|processo"
     r"|basicos|adicionais|protocolados|data|assinatura|documento|tipo|ativo|passivo|reu))*$"
     r"|.{3,200}\((?:autora?|reu?|advogad[oa]|(?:requer|exequ|execut|reclam|impetr|embarg)\w+|fiscal da lei"
     r"|terceiro interessado|representante|custos legis)(?:\(a\))?\)$"
-    r"|\(?gerad[ao] automaticamente|documento \d+$|evento \d+$"
+    r"|\(?gerad[ao] automaticamente|documento \d+$|evento \d+$|.{3,100}\.{4} ?\d+$"
 )
 _SUBJECT_COLUMNS = re.compile(r"codigo[ |]+(?:descricao|assunto)|(?:codigo|descricao|principal)$")
 _LISTED = re.compile(r"[-•*] |\d{2,12}(?: |$)")
@@ -88,7 +89,8 @@ def take_sheet(text: str, *, continuing: bool = False) -> Sheet | None:
         return None
     cover, rest = _cover(form), text[end:].lstrip()
     # A lawyer's own heading may well say "Processo:" and "Assunto:", and it belongs to the petition.
-    declares = bool(cover.case_number and cover.procedural_class and cover.subjects)
+    answered = bool(cover.case_number) + bool(cover.procedural_class) + (cover.sealed is not None)
+    declares = bool(cover.subjects) and answered >= 2
     printed = form.system_marks and form.system_marks + len(form.values) + bool(cover.case_number) >= 3
     carries_on = continuing and (form.rows > 1 or (len(form.values) > 1 and not cues.prose_lines(rest)))
     titled = form.titled and (cover != Cover() or len(form.values) > 2 or form.system_marks)
@@ -189,11 +191,16 @@ def _form_resumes(text: str, position: int) -> bool:
 def _labels(line: str) -> list[re.Match[str]]:
     folded = matchable(line).rstrip()
     labels = list(_LABEL.finditer(folded))
-    if not (labels and labels[0].start() == 0) and (bare := _BARE_LABEL.match(folded)):
+    if not (labels and labels[0].start() == 0) and (bare := _bare_label(line, folded)):
         return [bare, *(label for label in labels if label.start() >= bare.end())]
     before = line[: labels[0].start()] if labels else ""
     in_sentence = before.strip(" *|-•") and (line[labels[0].start()].islower() or cues.is_prose(before))
     return [] if in_sentence else labels
+
+
+def _bare_label(line: str, folded: str) -> re.Match[str] | None:
+    spaced = _SPACED_LABEL.match(folded)
+    return _BARE_LABEL.match(folded) or (spaced if spaced and not line[spaced.end()].islower() else None)
 
 
 def _note_fields(form: _Form, line: str, labels: list[re.Match[str]]) -> list[str]:
@@ -280,4 +287,4 @@ def _subjects(lines: list[str], *, several: bool) -> list[str]:
             (main if row[2][0] == "S" else others).append(row[1])
         else:
             others += _SEPARATOR.split(entry) if several else [entry]
-    return [name.strip(" *|•,;-") for name in main + others]
+    return [name.strip(" *|•,;-[]") for name in main + others]

@@ -17,6 +17,7 @@ _SCANS_TO_SEARCH = 10
 """How many scanned pages are recognised just to see whether the petition starts there."""
 _PAGES_TO_SEARCH = 30
 """A file with neither a cover nor a stamp by then is not a court's download."""
+_SMALL_PRINT = 800
 _SHEETS_ON_A_PAGE = 5
 _RUN_OF_EXHIBITS = 20
 """So many scanned pages in a row, after typed ones, are not part of the same document."""
@@ -110,7 +111,10 @@ class _Search:
             return page.stamp.document != previous.stamp.document and page.stamp.page in (None, 1)
         if not (self.after_sheet or previous.stamp.document):
             return False
-        return (not previous.recognise and cues.is_stub(previous.text)) or take_sheet(page.text) is not None
+        # What was left of a cover's page is its small print, if the next page has the addressee.
+        small_print = len(previous.text) < _SMALL_PRINT and cues.is_addressed(page.text)
+        passed_over = not previous.recognise and (small_print or cues.is_stub(previous.text))
+        return passed_over or take_sheet(page.text) is not None
 
     def _without_sheets(self, index: int, *, first: bool, continuing: bool) -> Page:
         page = self.pages.read(index)

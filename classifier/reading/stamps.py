@@ -47,6 +47,8 @@ _LINES = (
     rf"(?:(?:este )?documento (?:eletronico |foi )?)?{_SIGNED} por"
     rf"(?:[^\n]{{0,160}}?\n?[^\n]{{0,40}}?{_WHEN}(?: - [0-9a-f]{{7}}\b)?{_LAW}"
     rf"|:[^\n]{{0,70}}?(?:{_DATE}|(?=~?\n)))",
+    rf"documento (?:eletronico )?{_SIGNED} por.{{0,200}}?11\.419(?:/\d{{2,4}}|,? de 19 de dezembro de 2006)?",
+    rf"(?:documento )?{_SIGNED} por[^\n]{{0,70}}?(?:em|-) {_DATE}",
     _PJE,
     r"numero do documento:? \d{15,40}",
     rf"este documento foi gerado pelo usuario[^\n]{{0,60}}?{_WHEN}",
@@ -89,6 +91,8 @@ _SPLICED = (
         ),
     ),
 )
+# A wrapped line of the petition starts in lower case, and a stamp names its signer in capitals.
+_SENTENCE = re.compile(r"[a-zà-ÿ]|(?:Documento a|A)ssinado \w+ por [a-zà-ÿ]")
 _LETTER_BY_LETTER = re.compile(r"\n\S ?\n(?:\S? ?\n){28,}+")
 _STAMP_WORDS = re.compile("assinado|odanissa|conferir|rirefnoc")  # A rotated stamp may come out backwards.
 
@@ -121,7 +125,7 @@ def find_stamps(text: str, folded: str) -> list[tuple[int, int]]:
     found = [
         (match.start(), match.end() - 1, bool(match["sure"]))
         for match in _STAMP_LINE.finditer(folded)
-        if not (match["sure"] and text[match.start()].islower())  # A wrapped line of the petition.
+        if not (match["sure"] and _SENTENCE.match(text, match.start()))
     ]
     for word, pattern in _SPLICED:
         if word in folded:

@@ -150,6 +150,15 @@ COVERS = {
             False,
         ),
     ),
+    "without colons": (
+        f"CAPA DO PROCESSO\nAutos nº {STATE_NUMBER}\nClasse Monitória\nAssunto Cheque\n"
+        "Segredo de Justiça Não\nÍndice\n1. Petição Inicial ..... 2",
+        Cover(STATE_NUMBER, "Monitória", ("Cheque",), False),
+    ),
+    "without a class": (
+        f"Processo nº: {STATE_NUMBER}\nASSUNTO(S): [Guarda, Alimentos]\nSegredo de Justiça: Sim",
+        Cover(STATE_NUMBER, "", ("Guarda", "Alimentos"), True),
+    ),
     "eproc sealed": (
         f"Tipo documento: CAPA PROCESSO\nProcesso: {FEDERAL_NUMBER}/RS\nAssuntos:\n- Guarda\n- Alimentos\n"
         "Nível de sigilo: Segredo de Justiça (Nível 1)",

@@ -85,6 +85,11 @@ def test_a_receipt_after_the_petition_is_read_and_removed(join):
     assert (document.text, document.cover) == (SHORT, cover)
 
 
+def test_the_small_print_of_a_receipt_is_removed(read):
+    receipt = f"{COVERS['esaj'][0]}\nOs documentos enviados são de inteira responsabilidade do advogado."
+    assert read(documents.pdf(f"{receipt}\f{SHORT}")).text == SHORT
+
+
 def test_a_cover_alone_is_not_a_petition(refusal):
     assert refusal(documents.pdf(documents.pje_cover())) == Reason.NO_PETITION
 

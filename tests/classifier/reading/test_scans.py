@@ -113,6 +113,7 @@ def test_a_scan_waits_for_ocr_but_a_blank_one_does_not(refusal):
     assert refusal(documents.scan("")) == Reason.BLANK
 
 
+@pytest.mark.filterwarnings("ignore:Corrupt EXIF data")
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF"])
 def test_a_cut_short_picture_is_refused(refusal, picture, kind):
     content = documents.image_file([picture], kind, compression="tiff_lzw")

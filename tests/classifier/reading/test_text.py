@@ -27,6 +27,7 @@ MENTIONS = (
     f"Veja-se o laudo (Processo {samples.FEDERAL_NUMBER}/RS, Evento 1, LAUDO2, Página 4).",
     "O contrato foi\nassinado digitalmente por terceiro em 03/02/2025 às 10:15\nsem a ciência da autora.",
     "Assinado digitalmente por ambas as partes em 03/02/2025, o contrato nunca foi cumprido.",
+    "Assinado digitalmente por terceiro, o contrato foi registrado em 03/02/2025 às 10:15.",
     "Documento assinado digitalmente conforme a MP 2.200-2 presume-se verdadeiro.",
     'O carimbo diz "Este documento é cópia do original, assinado digitalmente por Bruno".',
     "https://www.exemplo.jus.br/jurisprudencia/123",
@@ -80,6 +81,8 @@ def test_characters_are_made_plain_and_broken_words_mended(messy, plain):
         "Assinado eletronicamente por: ANA EXEMPLO - Juntado em: 03/02/2025 10:15:00 - a1b2c3d\nFls.: 2",
         "Documento assinado eletronicamente por ANA EXEMPLO, em 03/02/2025, às 10:15:00 - a1b2c3d",
         "ID. a1b2c3d - Pág. 2",
+        "Assinado digitalmente por ANA EXEMPLO em 03/02/2025",
+        "Documento assinado eletronicamente por ANA EXEMPLO, na forma do art. 1º da Lei 11.419/2006.",
         "Documento assinado digitalmente, conforme MP nº 2.200-2/2001, Lei nº 11.419/2006,\n"
         "resolução do Projudi\n"
         "Validação deste em https://projudi.exemplo.jus.br/projudi/ - Identificador: PJAB1 CD234",
