@@ -17,3 +17,7 @@ class TooLarge(Refused):
     """The input is past a stated limit."""
 
     status = 413
+
+
+class Held(Conflict):
+    """Someone else has it for now, so the same request may succeed later."""

@@ -13,7 +13,7 @@ from django.utils import translation
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
 
-from webapp.errors import Refused
+from webapp.errors import Held, Refused
 from webapp.limits import body_limit, too_large
 
 View = Callable[..., HttpResponseBase]
@@ -85,6 +85,8 @@ class RefusalsAsMessages(MiddlewareMixin):
 
 def _refuse(request: HttpRequest, refusal: Refused) -> HttpResponseBase:
     if not wants_page(request):
-        return JsonResponse({"detail": str(refusal)}, status=refusal.status)
+        return JsonResponse(
+            {"detail": str(refusal), "later": isinstance(refusal, Held)}, status=refusal.status
+        )
     messages.error(request, str(refusal))
     return redirect(came_from(request) if request.method == "POST" else "/")

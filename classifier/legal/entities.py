@@ -23,6 +23,7 @@ _QUALIFIED = re.compile(
 _AGAINST = re.compile(
     r"\b(?:face|desfavor|contra)(?:[\s:]{1,9}(?:d[aeo]s?|[ao]s?|ato|empresas?)\b){0,3}[\s:,]{1,40}$"
 )
+_NEXT_HEADING = re.compile(r"\n(?:dos fatos|do direito|preliminarmente)\b")
 _FILED_BY = re.compile(r"\b(?:proposta|movida|ajuizada) (?:por|pel[ao])\s{1,3}$")
 _ACTS_FOR = re.compile(
     r"(?:representad[ao]s?|assistid[ao]s?|advogad[ao]s?|procuradora?|filh[ao] de"
@@ -89,7 +90,9 @@ def _names(text: Repaired, span: Span) -> list[re.Match[str]]:
     lead = re.match(
         r"[\s,]*(?:em\s+(?:face|desfavor)\s+d[aeo]s?|contra)\b", text.lower[span.start : span.end]
     )
-    names = _NAME.finditer(text.plain, span.start + (lead.end() if lead else 0), span.end)
+    heading = _NEXT_HEADING.search(text.lower, span.start, span.end)
+    end = heading.start() if heading else span.end
+    names = _NAME.finditer(text.plain, span.start + (lead.end() if lead else 0), end)
     return [_below_any_notice(name) for name in names]
 
 

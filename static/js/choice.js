@@ -56,6 +56,9 @@ export function restore([first, ...others]) {
   redraw();
 }
 
+/** Equal for equal choices. */
+export const fingerprint = () => [main(), ...complements()].map((subject) => subject?.dataset.code).join();
+
 function redraw() {
   const code = main()?.dataset.code;
   chipFor(code)?.remove();

@@ -1,7 +1,7 @@
 // What the workbench can be told to do, by a key or by a button with data-do.
 
 import * as choice from "./choice.js";
-import { act, decidable, focusText, next, petition, refresh, undo } from "./flow.js";
+import { act, decidable, focusText, next, petition, refresh, touched, undo } from "./flow.js";
 import { fields, request } from "./http.js";
 import { report } from "./notices.js";
 import { pick } from "./picker.js";
@@ -48,7 +48,9 @@ async function remove() {
 
 export const commands = {
   confirm: ifShown(() => {
-    if (!decidable()) next();
+    // On a settled petition that was only being looked at, Enter changes nothing.
+    const settled = petition().state === "decided" && !petition().referral;
+    if (!decidable() || (settled && !touched())) next();
     else if (choice.main()) act("decide", new URLSearchParams(new FormData(find(".choice"))));
     else commands.pickMain();
   }),

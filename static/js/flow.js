@@ -24,6 +24,9 @@ export const petition = () => find(".case[data-id]")?.dataset;
 
 export const decidable = () => petition()?.decidable !== undefined;
 
+/** Whether the person has changed the selection that the petition opened with. */
+export const touched = () => petition().asShown !== choice.fingerprint();
+
 const onHand = () => [petition(), ...ahead.map((one) => one.dataset)].filter(Boolean).map(({ id }) => id);
 
 const hold = (ids, options) => request(selection.dataset.hold, fields(ids), options);
@@ -39,9 +42,15 @@ function show(element) {
   if (!url) return;
   shownAt = performance.now();
   choice.restore(find(".standing")?.content.children ?? []);
+  element.dataset.asShown ??= choice.fingerprint();
   jump("title");
   focusText();
-  if (["queued", "processing"].includes(state)) poll = setTimeout(refresh, POLL);
+  if (["queued", "processing"].includes(state)) poll = setTimeout(refreshUnlessTyping, POLL);
+}
+
+function refreshUnlessTyping() {
+  if (document.activeElement.matches("input, textarea")) poll = setTimeout(refreshUnlessTyping, POLL);
+  else refresh();
 }
 
 export const focusText = () => find(".text")?.focus({ preventScroll: true });
@@ -105,7 +114,7 @@ export async function undo() {
   show(copyOf("loading"));
   try {
     await outbox.flush();
-    if (last.action !== "skip") await request(`${last.url}reopen/`, fields({ revision: last.revision }));
+    if (last.action !== "skip") await request(`${last.url}reopen/`, fields({ revision: last.revision, only_own: true }));
     show((await fragment(`${last.url}case/`)).firstElementChild);
     say("undo", last.name);
     hold({ hold: onHand() }).catch(report);
@@ -121,7 +130,7 @@ export async function undo() {
 export async function refresh(root) {
   const [mine, before, scrolled, started] = [turn, petition(), find(".text")?.scrollTop, shownAt];
   if (!before) return;
-  const kept = [root === undefined ? choice.main() : null, ...choice.complements()];
+  const kept = [root === undefined && touched() ? choice.main() : null, ...choice.complements()];
   try {
     const element = (await fragment(`${before.url}case/?${fields({ root: root ?? before.root })}`)).firstElementChild;
     if (mine !== turn) return;

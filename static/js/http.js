@@ -4,9 +4,9 @@ export const words = document.body.dataset;
 
 /** The server said no, and why. */
 export class Refusal extends Error {
-  constructor(status, detail) {
+  constructor(status, { detail, later }) {
     super(detail);
-    this.status = status;
+    Object.assign(this, { status, later });
   }
 }
 
@@ -21,8 +21,7 @@ export async function request(url, body, options = {}) {
   });
   if (response.status >= 500) throw new Error(response.statusText);
   if (response.ok) return response;
-  const { detail } = await response.json().catch(() => ({ detail: response.statusText }));
-  throw new Refusal(response.status, detail);
+  throw new Refusal(response.status, await response.json().catch(() => ({ detail: response.statusText })));
 }
 
 export async function fragment(url, body, options) {

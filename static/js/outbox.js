@@ -33,13 +33,20 @@ async function sendAll() {
     try {
       await request(`${entry.url}${entry.action}/`, new URLSearchParams(entry.body), { keepalive: true });
       clear("connection");
+      clear(key);
     } catch (error) {
       if (!(error instanceof Refusal) || error.status === 401) {
         report(error, words.unsent);
         retry = setTimeout(flush, RETRY);
         return;
       }
-      toast(`${words.notSaved}: ${entry.name}. ${error.message}`, "error", { link: { href: entry.url, textContent: words.open } });
+      const options = { id: key, link: { href: entry.url, textContent: words.open } };
+      toast(`${error.later ? words.waiting : words.notSaved}: ${entry.name}. ${error.message}`, error.later ? "warning" : "error", options);
+      if (error.later) {
+        clearTimeout(retry);
+        retry = setTimeout(flush, 10 * RETRY);
+        continue;
+      }
     }
     localStorage.removeItem(key);
   }

@@ -144,3 +144,13 @@ def test_a_lost_connection_delays_a_decision_and_a_stale_tab_is_told_so(desk):
     desk.press("Enter")
     expect(desk.page.locator("#toasts .error")).to_contain_text("nada foi sobrescrito")
     assert desk.stored(2)["main"] == "11000"
+
+
+def test_enter_on_a_settled_petition_moves_on_and_changes_nothing(desk):
+    desk.press("x")
+    assert desk.stored(1)["kind"] == "closed"
+    desk.page.goto(f"/petitions/{desk.keys[0]}/")
+    desk.shows("1.pdf")
+    desk.press("Enter")
+    desk.shows("2.txt")
+    assert desk.api.petition(desk.keys[0])["revision"] == 1

@@ -242,3 +242,29 @@ def test_an_anonymised_export_has_no_names_numbers_or_sealed_cases(admin, ready)
     )
     assert "bagagem" in row
     assert not any(private in row for private in ("joaquim", "lemos", "123.456", "0000003"))
+
+
+def test_withdrawing_leaves_what_a_later_batch_or_a_clerk_also_sent(admin, clerk, send, work):
+    rows = [{"id": n, "text": texts.lost_luggage(n), "subject_code": 4832} for n in range(3)]
+    first = send({"h.jsonl": lines(*rows[:2]), "a.txt": texts.EVICTION})
+    second = send({"h.jsonl": lines(*rows[1:])})
+    key = calls.upload(clerk, texts.EVICTION).json()["id"]
+    for batch, left in ((first, {"1": "4832", "2": "4832"}), (second, {})):
+        act(admin, batch, "withdraw")
+        work()
+        assert (decided(), calls.get(clerk, key).status_code) == (left, 200)
+
+
+def test_a_cancelled_row_that_comes_again_with_a_subject_is_decided(admin, send):
+    row = {"id": "a", "text": texts.EVICTION}
+    batch = send({"h.jsonl": lines(row)}, run=False)
+    loading.work_on_next()
+    act(admin, batch, "cancel")
+    send({"h.jsonl": lines(row | {"subject_code": 14915})})
+    assert (decided(), Petition.objects.get().sealed) == ({"a": "14915"}, False)
+
+
+def test_a_preview_imports_nothing_even_without_a_table(tmp_path, capsys):
+    (file := tmp_path / "a.txt").write_text(texts.EVICTION)
+    call_command("import", file, "--preview")
+    assert (Petition.objects.count(), "Arquivos de petição: 1" in capsys.readouterr().out) == (0, True)

@@ -12,6 +12,7 @@ from webapp.petitions.models import Petition
 from webapp.review import groups
 from webapp.review.agreement import Agreement
 from webapp.review.models import Decision
+from webapp.training import data
 
 
 def test_a_decision_names_its_prediction_and_table_and_may_be_repeated(clerk, ready):
@@ -143,10 +144,10 @@ def test_a_group_is_confirmed_together_and_does_not_count_towards_its_own_precis
     code = read.suggested
     calls.decide(clerk, read, code)
     shown = clerk.pages.get("/review/groups/").context["members"]
-    assert [petition for petition, _ in shown] == [*others, taken]
+    assert [petition for petition, *_ in shown] == [*others, taken]
     colleague.pages.post("/review/hold/", {"hold": taken.pk})
     clerk.pages.post(
-        "/review/groups/", {"code": code, "petitions": [f"{petition.pk}:0" for petition, _ in shown]}
+        "/review/groups/", {"code": code, "petitions": [f"{petition.pk}:0" for petition, *_ in shown]}
     )
     assert [one.petition for one in Decision.objects.filter(kind="bulk")] == others
     assert groups.measured_precision(clerk, 0) == groups.Precision(right=1, total=1)
@@ -181,3 +182,47 @@ def test_a_page_left_open_does_not_act_for_whoever_signed_in_next(clerk, colleag
         headers={"X-Person": str(clerk.pk), "Accept": "application/json"},
     )
     assert (answer.status_code, Decision.objects.count()) == (401, 0)
+
+
+@pytest.fixture
+def sampled(clerk, ready):
+    Court.objects.update(second_review_percent=100)
+    petition = ready(clerk)
+    calls.decide(clerk, petition, "7779", complements=["7780"])
+    return petition
+
+
+def test_a_sampled_decision_is_not_learned_or_reopened_blind_and_agreement_keeps_its_complements(
+    reviewer, sampled
+):
+    assert (data.decided().count(), calls.post(reviewer, sampled, "reopen").status_code) == (0, 403)
+    first, again = (calls.decide(reviewer, sampled, "7779", complements=["7781"]) for _ in range(2))
+    assert (first.json()["decision"]["complements"], again.status_code) == (["7781", "7780"], 200)
+    assert data.decided().count() == 1
+
+
+def test_closing_in_a_second_review_is_a_dispute_and_a_dispute_is_not_exported(
+    reviewer, admin, sampled, ready, clerk
+):
+    calls.post(reviewer, sampled, "close")
+    calls.decide(clerk, other := ready(clerk, texts.EVICTION), "14915")
+    calls.decide(reviewer, other, "9593")
+    assert [calls.get(admin, one).json()["referral"] for one in (sampled, other)] == ["disputed"] * 2
+    assert calls.decide(reviewer, sampled, "6226", revision=2).status_code == 409
+    assert admin.api.get("/api/v1/export/").getvalue() == b""
+
+
+def test_the_undo_key_never_reopens_someone_elses_decision(clerk, reviewer, ready):
+    calls.decide(clerk, petition := ready(clerk), "6226")
+    undo = reviewer.pages.post(
+        f"/petitions/{petition.pk}/reopen/", {"revision": 1, "only_own": "true"}, **calls.JSON
+    )
+    assert (undo.status_code, calls.get(clerk, petition).json()["state"]) == (409, "decided")
+
+
+def test_a_page_is_told_when_its_decision_may_be_sent_again_later(clerk, colleague, ready):
+    petition = ready(clerk)
+    calls.take_next(colleague)
+    assert clerk.pages.post(f"/petitions/{petition.pk}/decide/", {"main": "6226"}, **calls.JSON).json()[
+        "later"
+    ]

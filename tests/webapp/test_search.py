@@ -17,7 +17,10 @@ from webapp.review.markup import marked_up
 @pytest.fixture
 def two(clerk, ready):
     return ready(
-        clerk, texts.SICK_PAY + "\nauxílio-doença", "Inicial_Simão.txt", number=texts.case_number(12)
+        clerk,
+        texts.SICK_PAY + "\nauxílio-doença da 77ª agência",
+        "Inicial_Simão.txt",
+        number=texts.case_number(12),
     ), ready(clerk, texts.EVICTION)
 
 
@@ -26,6 +29,7 @@ def two(clerk, ready):
     [
         "INCAPACIDADE temporaria",
         "auxílio-doença",
+        "77ª agencia",
         "simao",
         "Inicial_Simão.txt",
         '"inss',

@@ -78,15 +78,20 @@ def test_a_cover_becomes_fields_and_stays_out_of_the_text(clerk, ready):
         "estadual",
         False,
     )
-    assert petition.declared == [{"name": "Protesto Indevido de Título", "codes": ["7781"]}]
+    assert calls.get(clerk, petition).json()["declared_subjects"] == [
+        {"name": "Protesto Indevido de Título", "codes": ["7781"]}
+    ]
     assert "Protesto" not in petition.content.text
     assert "que não é a primeira sugestão" in clerk.pages.get(petition.get_absolute_url()).text
 
 
 def test_a_cover_may_list_subjects_whose_names_have_commas(clerk, ready):
-    declared = ["Defeito, nulidade ou anulação", "Protesto Indevido de Título"]
+    declared = ["RMI - Renda Mensal Inicial, Reajustes e Revisões Específicas", "Protesto Indevido de Título"]
     petition = ready(clerk, documents.pje_pdf(texts.EVICTION, subjects=declared))
-    assert [one["codes"] for one in petition.declared] == [["4703"], ["7781"]]
+    assert [one["codes"] for one in calls.get(clerk, petition).json()["declared_subjects"]] == [
+        ["6119"],
+        ["7781"],
+    ]
 
 
 def test_a_case_number_is_validated_and_gives_the_branch(clerk, ready):
@@ -188,3 +193,46 @@ def test_the_samples_get_the_subjects_that_they_were_written_for(admin, work):
     work()
     suggested = list(Petition.objects.order_by("name").values_list("suggested", flat=True))
     assert suggested == ["6226", "14915", "13769", "6101", "12489", "6239"]
+
+
+def test_a_copy_of_a_sealed_case_is_sealed_whichever_came_first(clerk, colleague, person, ready):
+    ready(clerk, sealed=True)
+    assert ready(colleague).sealed is True
+    first, far = ready(clerk, texts.EVICTION), ready(person("far", units=["2ª Vara"]), texts.EVICTION)
+    clerk.pages.post(f"/petitions/{first.pk}/seal/", {"sealed": ""})
+    assert calls.get(person("near", units=["2ª Vara"]), far).status_code == 404
+
+
+def test_sending_a_file_again_with_its_number_numbers_the_first(clerk, colleague, ready):
+    first = ready(clerk)
+    again = calls.upload(colleague, texts.CREDIT_LISTING, case_number=texts.case_number(1)).json()
+    assert (again["id"], again["case_number"]) == (first.pk, texts.case_number(1))
+    assert clerk.api.delete(f"/api/v1/petitions/{first.pk}/").status_code == 403
+
+
+def test_a_declared_subject_that_the_table_lacks_seals_by_its_path_or_once_it_is_imported(admin, ready):
+    by_path, by_name = (
+        ready(admin, documents.pje_pdf(texts.EVICTION, subjects=[name]))
+        for name in ("DIREITO CIVIL > Família > Tutela Remota", "Tutela Remota")
+    )
+    assert (by_path.sealed, by_name.sealed) == (True, False)
+    admin.pages.post("/subjects/5626/local/", {"name": "Tutela Remota"})
+    assert calls.get(admin, by_name).json()["sealed"] is True
+
+
+def test_a_number_of_another_branch_changes_the_suggestions_on_the_screen_at_once(clerk, ready):
+    petition = ready(
+        clerk, "Ação de indenização por danos morais. O autor foi humilhado e ofendido em público."
+    )
+    clerk.pages.post(f"/petitions/{petition.pk}/number/", {"number": texts.case_number(1, branch=5)})
+    first = clerk.pages.get(petition.get_absolute_url()).context["screen"].advice.options[0]
+    assert first.label.ancestors[0].code == "864"
+
+
+def test_input_that_is_not_unicode_is_refused_plainly(clerk):
+    assert (
+        clerk.api.post(
+            "/api/v1/queue/next/", rb'{"order": "\ud800"}', content_type="application/json"
+        ).status_code
+        == 400
+    )

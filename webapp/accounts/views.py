@@ -22,7 +22,7 @@ from webapp.subjects import importing
 class SignIn(stock.LoginView):
     template_name = "accounts/sign_in.html"
     form_class = SignInForm
-    extra_context = {"needs_first_run": services.needs_first_run}
+    extra_context = {"needs_first_run": services.needs_first_run, "court": Court.current}
 
     def form_valid(self, form: AuthenticationForm) -> HttpResponse:
         record(User.objects.get(pk=form.get_user().pk), Action.SIGNED_IN)

@@ -1,5 +1,6 @@
 """Uploading, finding and deciding petitions."""
 
+from dataclasses import asdict
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -16,6 +17,7 @@ from webapp.audit.models import Action
 from webapp.audit.trail import record
 from webapp.errors import Refused
 from webapp.petitions import changes, intake
+from webapp.petitions.declared import declared
 from webapp.petitions.models import Petition
 from webapp.petitions.pasted import rank_pasted
 from webapp.petitions.rankings import ranking_json
@@ -57,7 +59,7 @@ def summary(petition: Petition, user: User, table: Table, *, top: int | None = N
 def detail(petition: Petition, user: User, code: int = status.HTTP_200_OK) -> Response:
     cover = {
         "procedural_class": petition.procedural_class or None,
-        "declared_subjects": petition.declared,
+        "declared_subjects": [asdict(subject) for subject in declared(petition, current_table())],
         "looks_like": petition.looks_like or None,
         "branch": petition.branch or None,
     }

@@ -66,7 +66,8 @@ class _Work:
         while archive := self.pending.filter(kind=Item.Kind.ARCHIVE).first():
             self._unzip(archive)
         tables = self.pending.filter(kind=Item.Kind.TABLE)
-        if self.batch.check_columns and [table for table in tables.all() if self._opens(table)]:
+        to_check = [table for table in tables.all() if self._opens(table)] if self.batch.check_columns else []
+        if to_check or self.batch.dry_run:
             return Stage.MAPPING
         loader = RowLoader(self.batch)
         for table in tables.all():

@@ -26,6 +26,8 @@ class Batch(Leased):
     sealed = models.BooleanField(default=False)
     check_columns = models.BooleanField(default=False)
     """Whether its tables wait for someone to confirm which column holds what."""
+    dry_run = models.BooleanField(default=False)
+    """It stops at that point even if it has no table, and never goes further."""
 
     duplicates = models.PositiveIntegerField(default=0)
     relabelled = models.PositiveIntegerField(default=0)

@@ -20,7 +20,7 @@ from webapp.jobs.queues import Queue, wake
 from webapp.petitions import changes
 from webapp.petitions.facts import displayable, with_document, with_number
 from webapp.petitions.intake import same_case, save_new
-from webapp.petitions.models import Petition, State, Step, Turn
+from webapp.petitions.models import Petition, Repeat, State, Step, Turn
 from webapp.petitions.sealing import sealed_state
 from webapp.review.decisions import put_in_force
 from webapp.review.models import Decision, Kind
@@ -62,9 +62,7 @@ class RowLoader:
         digest = hashlib.sha256(document.text.encode()).hexdigest()
         petition = self._petition(row.id or f"{source}:{row.line}", digest, row)
         petition.has_original, petition.step = False, Step.CLASSIFY
-        return Draft(
-            with_document(petition, document, self.table), document.text, row, None, self._decision(row)
-        )
+        return Draft(with_document(petition, document), document.text, row, None, self._decision(row))
 
     def save(self, prepared: list[Draft | Rejection], *, source: str) -> None:
         drafts = [one for one in prepared if isinstance(one, Draft)]
@@ -74,8 +72,7 @@ class RowLoader:
         Rejection.objects.bulk_create(rejections)
         new, repeated = self._tell_apart(drafts)
         self._save_new(new)
-        for draft, earlier in repeated:
-            self._update(changes.locked(earlier), draft)
+        Repeat.objects.bulk_create(self._repeat(earlier, draft) for draft, earlier in repeated)
         for draft in drafts:
             self._note(draft.record)
         Item.objects.filter(pk__in=[draft.item.pk for draft in drafts if draft.item]).update(done=True)
@@ -139,7 +136,7 @@ class RowLoader:
                 continue
             if draft.decision:
                 put_in_force(draft.petition, draft.decision, self.table)
-            draft.petition.sealed = sealed_state(draft.petition, self.table.subjects)
+            draft.petition.sealed = sealed_state(draft.petition, self.table)
             known[draft.petition.digest].append(draft.petition)
             new.append(draft)
         return new, repeated
@@ -159,10 +156,13 @@ class RowLoader:
         for step in {draft.petition.step for draft in drafts} - {Step.NONE}:
             wake(Queue(step))
 
-    def _update(self, earlier: Petition, draft: Draft) -> None:
+    def _repeat(self, earlier: Petition, draft: Draft) -> Repeat:
         """A repeat may seal the case, and may give it a subject unless a person has decided it."""
+        if earlier.state == State.FAILED:
+            changes.retry(Petition.objects.filter(pk=earlier.pk))
         if draft.petition.marked_sealed:
-            earlier = changes.mark_sealed(user=self.batch.sender, petition=earlier, sealed=True)
+            changes.mark_sealed(user=self.batch.sender, petition=earlier, sealed=True)
+        earlier = changes.locked(earlier)
         standing, decision = earlier.decision, draft.decision
         if decision and (standing is None or (standing.batch_id and standing.subjects != decision.subjects)):
             decision.petition = earlier
@@ -170,8 +170,8 @@ class RowLoader:
             put_in_force(earlier, decision, self.table)
             earlier.save()
             self.batch.relabelled += 1
-        if earlier.state == State.FAILED:
-            changes.retry(Petition.objects.filter(pk=earlier.pk))
+        agreed = earlier.decision if decision and earlier.decision and earlier.decision.batch_id else None
+        return Repeat(petition=earlier, sender_id=self.batch.sender_id, batch=self.batch, agrees_with=agreed)
 
     def _note(self, record: Record | None) -> None:
         if record is None:

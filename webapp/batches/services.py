@@ -37,13 +37,15 @@ def open_batch(
     unit: Unit | None = None,
     sealed: bool = False,
     check_columns: bool = False,
+    dry_run: bool = False,
 ) -> Batch:
     batch = Batch.objects.create(
         sender=sender,
         name=displayable(name),
         unit=unit or Unit.default(),
         sealed=sealed,
-        check_columns=check_columns,
+        check_columns=check_columns or dry_run,
+        dry_run=dry_run,
     )
     record(sender, Action.IMPORTED, detail=f"#{batch.pk}")
     return batch
@@ -81,7 +83,7 @@ def confirm_columns(
     *, batch: Batch, columns: Mapping[int, Mapping[Field, str]], in_background: bool = True
 ) -> None:
     """Lets its tables load. `columns` is by item; a table that it leaves out goes by its headings."""
-    for item in batch.items.filter(kind=Item.Kind.TABLE, pk__in=columns):
+    for item in [table for table in batch.items.filter(kind=Item.Kind.TABLE) if table.pk in columns]:
         try:
             read_history(originals.path_of(item.digest), columns=columns[item.pk])
         except TableError as error:

@@ -1,4 +1,4 @@
-"""Takes back what a batch brought, except for the petitions that someone else has since decided."""
+"""Takes back what a batch brought, except for the petitions that someone else has since sent or decided."""
 
 from functools import partial
 
@@ -8,9 +8,9 @@ from django.db.models import Q
 from webapp.batches.models import Batch, Stage
 from webapp.petitions import originals
 from webapp.petitions.changes import erase
-from webapp.petitions.models import Petition
+from webapp.petitions.models import Petition, Repeat
 from webapp.review.decisions import put_in_force
-from webapp.review.models import Kind
+from webapp.review.models import Decision, Kind
 from webapp.subjects.table import current_table
 
 AT_ONCE = 200
@@ -19,6 +19,8 @@ GONE = [Stage.WITHDRAWING, Stage.WITHDRAWN]
 
 def withdraw_some(batch: Batch) -> bool:
     """Does a short stretch of the work, and returns whether there was any."""
+    if _hand_over(batch):
+        return True
     if relabelled := list(
         Petition.objects.filter(decision__batch=batch).exclude(batch__stage__in=GONE)[:AT_ONCE]
     ):
@@ -26,7 +28,7 @@ def withdraw_some(batch: Batch) -> bool:
             _restore(petition)
         return True
     own = Petition.objects.filter(Q(batch=batch, decision=None) | Q(decision__batch=batch))
-    if keys := list(own.values_list("pk", flat=True)[:AT_ONCE]):
+    if keys := list(own.select_for_update(of=["self"]).values_list("pk", flat=True)[:AT_ONCE]):
         erase(keys)
         return True
     if items := dict(batch.items.values_list("pk", "digest")[:AT_ONCE]):
@@ -34,7 +36,22 @@ def withdraw_some(batch: Batch) -> bool:
         transaction.on_commit(partial(originals.discard_unused, list(items.values())))
         return True
     batch.rejections.all().delete()
+    batch.repeats.all().delete()
     return False
+
+
+def _hand_over(batch: Batch) -> bool:
+    """Gives the petitions and decisions that came again later to whoever sent them then."""
+    standing = Repeat.objects.exclude(batch__stage__in=GONE)
+    decisions = list(standing.filter(agrees_with__batch=batch).values_list("agrees_with", "batch")[:AT_ONCE])
+    for key, heir in decisions:
+        Decision.objects.filter(pk=key).update(batch=heir)
+    petitions = list(
+        standing.filter(petition__batch=batch).values_list("petition", "batch", "sender")[:AT_ONCE]
+    )
+    for key, heir, sender in petitions:
+        Petition.objects.filter(pk=key).update(batch=heir, uploader=sender)
+    return bool(decisions or petitions)
 
 
 def _restore(petition: Petition) -> None:

@@ -39,7 +39,7 @@ def celery_app() -> "Celery":
             broker_transport_options={"socket_connect_timeout": 1, "max_retries": 0},
         )
     else:
-        app.conf.update(broker_transport="webapp.jobs.embedded_broker:Transport")
+        app.conf.update(broker_url="embedded", broker_transport="webapp.jobs.embedded_broker:Transport")
     return app
 
 

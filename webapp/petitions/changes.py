@@ -43,9 +43,12 @@ def mark_sealed(*, user: User | None, petition: Petition, sealed: bool) -> Petit
     petition = locked(petition)
     if petition.marked_sealed != sealed:
         petition.marked_sealed = sealed
-        petition.sealed = sealed_state(petition, current_table().subjects)
+        petition.sealed = sealed_state(petition, current_table())
         petition.save(update_fields=["marked_sealed", "sealed"])
         record(user, Action.SEALED if sealed else Action.UNSEALED, petition=petition.pk)
+    if sealed:  # Other copies of this very case would give it away.
+        twins = Petition.objects.filter(digest=petition.digest, case_number=petition.case_number)
+        twins.update(marked_sealed=True, sealed=True)
     return petition
 
 
@@ -73,7 +76,8 @@ def rank_again(petitions: QuerySet[Petition] | None = None, *, turn: int = Turn.
 
 
 def may_delete(user: User, petition: Petition) -> bool:
-    return user.is_admin or (petition.uploader_id == user.pk and petition.decision_id is None)
+    own = petition.uploader_id == user.pk and petition.decision_id is None
+    return user.is_admin or (own and not petition.repeats.exclude(sender=user).exists())
 
 
 @transaction.atomic

@@ -81,6 +81,6 @@ def _save(held: QuerySet[Petition], rankings: dict[int, Ranked], served: Served)
         )
         petition.state, petition.step = State.READY, Step.NONE
         petition.ready_at = petition.ready_at or timezone.now()
-        petition.sealed = sealed_state(petition, subjects)
+        petition.sealed = sealed_state(petition, served.table)
         petition.release()
         petition.save()

@@ -8,7 +8,6 @@ from classifier import case_number
 from classifier.reading.document import Document
 from webapp.errors import Refused
 from webapp.petitions.models import Petition
-from webapp.subjects.table import Table
 
 
 def displayable(name: str) -> str:
@@ -34,11 +33,11 @@ def with_number(petition: Petition, number: str) -> Petition:
     return petition
 
 
-def with_document(petition: Petition, document: Document, table: Table) -> Petition:
+def with_document(petition: Petition, document: Document) -> Petition:
     cover = document.cover
     petition.format, petition.pages, petition.ocr_pages = document.format, document.pages, document.ocr_pages
     petition.looks_like = document.looks_like or ""
     petition.procedural_class = cover.procedural_class[:200]
-    petition.declared = [{"name": name, "codes": table.codes_named(name)} for name in cover.subjects]
+    petition.declared = list(cover.subjects)
     petition.marked_sealed |= bool(cover.sealed)
     return with_number(petition, petition.case_number or cover.case_number)

@@ -14,9 +14,9 @@ from webapp.audit.trail import record
 from webapp.errors import Refused
 from webapp.jobs.queues import Queue, wake
 from webapp.petitions import originals
-from webapp.petitions.changes import mark_sealed, retry
+from webapp.petitions.changes import mark_sealed, renumber, retry
 from webapp.petitions.facts import displayable, typed_number, with_number
-from webapp.petitions.models import Content, Petition, Step, Turn
+from webapp.petitions.models import Content, Petition, Repeat, Step, Turn
 from webapp.petitions.selectors import visible_to
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -42,13 +42,11 @@ def upload(
         raise Refused(_("You do not belong to this unit."))
     number = typed_number(number) or case_number.find(name) or ""
     with originals.stored(file, limit=MAX_FILE_BYTES) as digest:
-        if earlier := same_case(visible_to(user).filter(digest=digest, has_original=True), number):
-            record(user, Action.SENT_AGAIN, petition=earlier.pk)
-            if sealed:
-                mark_sealed(user=user, petition=earlier, sealed=True)
-            retry(Petition.objects.filter(pk=earlier.pk))
-            earlier.refresh_from_db()
-            return Received(earlier, created=False)
+        in_sight = visible_to(user).filter(digest=digest, has_original=True)
+        if earlier := same_case(in_sight, number) or in_sight.filter(case_number="").first():
+            return Received(_link(user, earlier, number, sealed), created=False)
+        # A copy of a sealed case that the sender may not see must not make it public.
+        sealed |= same_case(Petition.objects.filter(digest=digest, marked_sealed=True), number) is not None
         waiting = Petition.objects.filter(step=Step.READ, turn__lte=Turn.LAST_SINGLE, uploader=user)
         petition = Petition(
             name=displayable(name),
@@ -84,6 +82,18 @@ def save_new(petitions: list[tuple[Petition, str]]) -> None:
     Content.objects.bulk_create(
         [Content(petition=petition, name=petition.name, text=text) for petition, text in petitions]
     )
+
+
+def _link(user: User, earlier: Petition, number: str, sealed: bool) -> Petition:
+    Repeat.objects.create(petition=earlier, sender=user)
+    record(user, Action.SENT_AGAIN, petition=earlier.pk)
+    if number and not earlier.case_number:
+        renumber(user=user, petition=earlier, number=number)
+    if sealed:
+        mark_sealed(user=user, petition=earlier, sealed=True)
+    retry(Petition.objects.filter(pk=earlier.pk))
+    earlier.refresh_from_db()
+    return earlier
 
 
 def _age(petition: Petition) -> float:

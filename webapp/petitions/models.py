@@ -68,7 +68,7 @@ class Petition(Leased):
     """Blank means the court's own."""
     procedural_class = models.CharField(max_length=200, blank=True)
     declared = models.JSONField(default=list)
-    """The lawyer's subjects, main first, as {name, codes}: a name may fit several codes, or none."""
+    """The lawyer's subjects, main first, as the cover printed them."""
     format = models.CharField(max_length=8, blank=True)
     pages = models.PositiveIntegerField(default=0)
     ocr_pages = models.PositiveIntegerField(default=0)
@@ -125,6 +125,18 @@ class Content(models.Model):
     petition = models.OneToOneField(Petition, primary_key=True, on_delete=models.CASCADE)
     name = models.CharField(max_length=255)
     text = models.TextField(blank=True)
+
+
+class Repeat(models.Model):
+    """A petition sent once more, by a person or in a batch. It then outlives its first batch's withdrawal."""
+
+    petition = models.ForeignKey(Petition, on_delete=models.CASCADE, related_name="repeats")
+    sender = models.ForeignKey("accounts.User", null=True, on_delete=models.PROTECT, db_index=False)
+    batch = models.ForeignKey("batches.Batch", null=True, on_delete=models.PROTECT, related_name="repeats")
+    agrees_with = models.ForeignKey(
+        "review.Decision", null=True, on_delete=models.DO_NOTHING, related_name="+"
+    )
+    """The imported decision whose subjects this batch gave too."""
 
 
 class Prediction(models.Model):

@@ -61,13 +61,13 @@ def _save(held: QuerySet[Petition], document: Document) -> None:
     table = current_table()
     with transaction.atomic():
         for petition in held.select_for_update(no_key=True):
-            with_document(petition, document, table)
+            with_document(petition, document)
             if petition.decision_id:
                 petition.state, petition.step = State.DECIDED, Step.NONE
             else:
                 petition.step = Step.CLASSIFY
                 wake(Queue.CLASSIFY)
             petition.release()
-            petition.sealed = sealed_state(petition, table.subjects)
+            petition.sealed = sealed_state(petition, table)
             petition.save()
             Content.objects.filter(petition=petition).update(text=document.text)

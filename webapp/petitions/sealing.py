@@ -2,31 +2,34 @@
 
 from collections.abc import Sequence
 
+from django.db.models import QuerySet
+
 from classifier.taxonomy.tree import Taxonomy
+from webapp.petitions.declared import declared, might_mean
 from webapp.petitions.models import Petition, Step
+from webapp.subjects.table import Table
 
 
-def sealed_state(petition: Petition, subjects: Taxonomy) -> bool | None:
+def sealed_state(petition: Petition, table: Table) -> bool | None:
     """By its mark, its decided subjects or else the declared or first suggested one. None if unknown."""
-    decision = petition.decision
-    if decision and decision.main:
-        # Of two decisions that differ, either may be the right one.
-        disputed = decision.contests.subjects if decision.contests else []
-        codes = [*decision.subjects, *disputed]
-        return petition.marked_sealed or _any(codes, subjects) or _unless_unread(petition)
-    suspected = [
-        code for one in petition.declared for code in _meant(one["codes"], petition.suggested, subjects)
-    ]
-    if petition.marked_sealed or _any([*suspected, petition.suggested], subjects):
+    subjects, decision = table.subjects, petition.decision
+    # Of two decisions that differ, either may be the right one.
+    decided = [code for one in (decision, decision and decision.contests) if one for code in one.subjects]
+    if decided:
+        return petition.marked_sealed or _any(decided, subjects) or _unless_unread(petition)
+    suspected = [petition.suggested]
+    for subject in declared(petition, table):
+        suspected += _likeliest(subject.codes, petition.suggested, subjects) or might_mean(subject, table)
+    if petition.marked_sealed or _any(suspected, subjects):
         return True
     return False if petition.suggested else None
 
 
-def reseal_all(subjects: Taxonomy) -> None:
-    """For when a table changes which subjects are sealed."""
-    for petition in Petition.objects.select_related("decision").iterator():
-        if (sealed := sealed_state(petition, subjects)) != petition.sealed:
-            Petition.objects.filter(pk=petition.pk).update(sealed=sealed)
+def reseal(petitions: QuerySet[Petition], table: Table) -> None:
+    """For when the table changes which subjects are sealed."""
+    for petition in petitions.select_related("decision").iterator():
+        if (sealed := sealed_state(petition, table)) != petition.sealed:
+            Petition.objects.filter(pk=petition.pk, revision=petition.revision).update(sealed=sealed)
 
 
 def _unless_unread(petition: Petition) -> bool | None:
@@ -34,10 +37,10 @@ def _unless_unread(petition: Petition) -> bool | None:
     return None if petition.reason or petition.step in (Step.READ, Step.AWAIT_TOOL) else False
 
 
-def _meant(codes: list[str], suggested: str, subjects: Taxonomy) -> list[str]:
-    """Of the namesakes that a declared name fits, those in the suggestion's area of law, or else all."""
+def _likeliest(namesakes: Sequence[str], suggested: str, subjects: Taxonomy) -> list[str]:
+    """Those in the suggestion's area of law."""
     area = subjects.path(suggested)[0] if suggested else None
-    return [code for code in codes if subjects.path(code)[0] == area] or codes
+    return [code for code in namesakes if subjects.path(code)[0] == area]
 
 
 def _any(codes: Sequence[str], subjects: Taxonomy) -> bool:

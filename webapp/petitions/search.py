@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from unicodedata import normalize
 
 from django.db import connection
 from django.db.models import QuerySet
@@ -56,8 +57,10 @@ def _by_number(petitions: QuerySet[Petition], query: str) -> QuerySet[Petition]:
 
 def _matching(query: str, *, before: int, window: int) -> Iterator[list[int]]:
     """The ids with all the words, in growing windows, so that a common word is as quick as a rare one."""
+    # SQLite's index folds the query as it folded the text, and unlike us keeps the ª of 1ª.
+    plain = normalize("NFC", query) if connection.vendor == "sqlite" else fold(query)
     # Only letters and digits reach the index's own query language.
-    words = [re.findall(r"[^\W_]+", part) for part in fold(query).split()[:MOST_WORDS]]
+    words = [re.findall(r"[^\W_]+", part) for part in plain.split()[:MOST_WORDS]]
     expression = " ".join(f'"{" ".join(part)}"' for part in words if part)
     while expression:
         with connection.cursor() as cursor:

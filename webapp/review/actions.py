@@ -8,7 +8,7 @@ from webapp.forms import parsed
 from webapp.petitions.selectors import petition_for
 from webapp.petitions.views import done
 from webapp.review import decisions, queue
-from webapp.review.forms import Deciding, Holding, Remarking, Revised
+from webapp.review.forms import Deciding, Holding, Remarking, Reopening, Revised
 
 
 @require_POST
@@ -38,7 +38,7 @@ def escalate(request: SignedIn, pk: int) -> HttpResponse:
 @require_POST
 def reopen(request: SignedIn, pk: int) -> HttpResponse:
     decisions.reopen(
-        user=request.user, petition=petition_for(request.user, pk), **parsed(Revised, request.POST)
+        user=request.user, petition=petition_for(request.user, pk), **parsed(Reopening, request.POST)
     )
     return done(request)
 

@@ -17,7 +17,7 @@ from webapp.petitions.changes import locked
 from webapp.petitions.models import Petition, Referral, State, Step
 from webapp.petitions.sealing import sealed_state
 from webapp.review.models import Comment, Decision, Kind
-from webapp.review.rules import kind_of_decision, may_reopen
+from webapp.review.rules import kind_of_decision, may_reopen, may_undo
 from webapp.subjects.table import Table, current_table
 
 MOST_COMPLEMENTS = 50
@@ -44,8 +44,7 @@ def decide(
     table, petition = current_table(), locked(petition)
     complements = [code for code in dict.fromkeys(complements) if code != main]
     last = petition.decisions.last()
-    repeated = last and (last.user_id, last.main, last.complements) == (user.pk, main, complements)
-    if last and repeated and main and revision != petition.revision:
+    if last and _repeats(last, user, main, complements) and revision != petition.revision:
         return Decided(last, created=False)
     if len(complements) > MOST_COMPLEMENTS:
         raise Refused(_("A case takes at most %(count)s further subjects.") % {"count": MOST_COMPLEMENTS})
@@ -66,6 +65,9 @@ def decide(
     )
     if decision.contests and decision.contests.main != main:
         petition.referral = Referral.DISPUTED
+    elif decision.contests:
+        decision.complements = list(dict.fromkeys([*complements, *decision.contests.complements]))
+        petition.referral = Referral.NONE
     elif kind != Kind.REVIEWED:
         petition.referral = Referral.NONE
     elif petition.referral != Referral.SECOND:
@@ -82,19 +84,21 @@ def close(*, user: User, petition: Petition, revision: int | None = None) -> Non
     petition = locked(petition)
     if petition.decision and (petition.decision.kind, petition.decision.user_id) == (Kind.CLOSED, user.pk):
         return
-    _checked_kind(user, petition, revision)
-    petition.referral = Referral.NONE
-    _append(petition, Decision(kind=Kind.CLOSED, user=user), current_table())
+    contested = petition.decision if _checked_kind(user, petition, revision) == Kind.SECOND else None
+    petition.referral = Referral.DISPUTED if contested else Referral.NONE
+    _append(petition, Decision(kind=Kind.CLOSED, user=user, contests=contested), current_table())
     record(user, Action.CLOSED, petition=petition.pk)
 
 
 @transaction.atomic
-def reopen(*, user: User, petition: Petition, revision: int | None = None) -> None:
-    """Undoes a decision, or takes back a request for a reviewer."""
+def reopen(*, user: User, petition: Petition, revision: int | None = None, only_own: bool = False) -> None:
+    """Undoes a decision, or takes back a request for a reviewer. The undo key asks for `only_own`."""
     petition = locked(petition)
     _require_current(petition, revision)
     if petition.state == State.READY and not petition.referral:
         return
+    if only_own and not may_undo(user, petition):
+        raise _stale()
     if not may_reopen(user, petition):
         raise PermissionDenied
     petition.referral = Referral.NONE
@@ -139,7 +143,7 @@ def put_in_force(petition: Petition, decision: Decision | None, table: Table) ->
         if seen is None or seen.table_id != table.version:
             petition.step = Step.CLASSIFY
             wake(Queue.CLASSIFY)
-    petition.sealed = sealed_state(petition, table.subjects)
+    petition.sealed = sealed_state(petition, table)
     _move_on(petition)
 
 
@@ -162,4 +166,14 @@ def _checked_kind(user: User, petition: Petition, revision: int | None) -> Kind:
 
 def _require_current(petition: Petition, revision: int | None) -> None:
     if revision is not None and revision != petition.revision:
-        raise Conflict(_("This petition changed while it was on your screen, so nothing was overwritten."))
+        raise _stale()
+
+
+def _stale() -> Conflict:
+    return Conflict(_("This petition changed while it was on your screen, so nothing was overwritten."))
+
+
+def _repeats(last: Decision, user: User, main: str, complements: list[str]) -> bool:
+    """A second review was stored with the first decision's complements after its own."""
+    theirs = last.complements[: len(complements)] if last.contests_id else last.complements
+    return bool(main) and (last.user_id, last.main, theirs) == (user.pk, main, complements)

@@ -12,7 +12,7 @@ from webapp.accounts.models import User
 from webapp.audit.models import Action
 from webapp.audit.trail import record
 from webapp.downloads import FORMATS
-from webapp.petitions.models import Petition, State
+from webapp.petitions.models import Petition, Referral, State
 from webapp.petitions.selectors import visible_to
 from webapp.subjects.labels import Label
 from webapp.subjects.table import Table, current_table
@@ -40,6 +40,7 @@ def export(*, user: User | None, extension: str, contents: Contents) -> Iterator
     """A command run on the server has no user, and exports every unit."""
     petitions = visible_to(user) if user else Petition.objects.all()
     petitions = petitions.filter(state=State.DECIDED).exclude(decision__main="").order_by("pk")
+    petitions = petitions.exclude(referral=Referral.DISPUTED)
     petitions = petitions.select_related("unit", "decision__user", "decision__prediction")
     if contents == Contents.ANONYMISED:
         petitions = petitions.filter(sealed=False)

@@ -29,6 +29,10 @@ class Revised(forms.Form):
     revision = Id()
 
 
+class Reopening(Revised):
+    only_own = forms.BooleanField(required=False)
+
+
 class Deciding(Revised):
     main = forms.CharField(label=_("Main subject"), max_length=30)
     complements = Many(forms.CharField(max_length=30))

@@ -10,12 +10,14 @@ from django.db.models import Count, Q, QuerySet
 from classifier.legal.structure import structure
 from webapp.accounts.models import User
 from webapp.errors import Conflict
+from webapp.petitions.declared import disagrees
 from webapp.petitions.models import Petition
 from webapp.petitions.selectors import visible_to
 from webapp.review import queue
 from webapp.review.decisions import decide
 from webapp.review.markup import jumps
 from webapp.review.models import Kind
+from webapp.subjects.table import current_table
 
 THRESHOLDS = (95, 90, 80, 70)
 MOST_AT_ONCE = 50
@@ -45,7 +47,7 @@ class Precision:
 
 
 def confident(user: User, threshold: int) -> QuerySet[Petition]:
-    """Those that nobody else holds and that raise no warning, most confident first."""
+    """Those that nobody else holds and that look like petitions, most confident first."""
     waiting = queue.waiting_for(user, queue.Selection(order=queue.Order.CONFIDENT))
     return waiting.filter(queue.free_for(user), confidence__gte=threshold / 100, looks_like="")
 
@@ -55,10 +57,14 @@ def largest_groups(user: User, threshold: int) -> list[tuple[str, int]]:
     return list(groups.filter(size__gt=1).order_by("-size", "suggested")[:30])
 
 
-def members(user: User, threshold: int, code: str) -> list[tuple[Petition, str]]:
-    """A group's first petitions, each with its title and the start of its facts."""
+def members(user: User, threshold: int, code: str) -> list[tuple[Petition, str, bool]]:
+    """A group's first petitions, each with an excerpt and whether its cover lets it be ticked."""
     petitions = confident(user, threshold).filter(suggested=code).select_related("content")
-    return [(petition, _excerpt(petition.content.text[:20_000])) for petition in petitions[:MOST_AT_ONCE]]
+    table = current_table()
+    return [
+        (petition, _excerpt(petition.content.text[:20_000]), not disagrees(petition, table, code))
+        for petition in petitions[:MOST_AT_ONCE]
+    ]
 
 
 def _excerpt(text: str) -> str:

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from webapp.accounts.models import User
 from webapp.petitions.models import Petition, Referral, State
 from webapp.petitions.selectors import visible_to
-from webapp.review.models import Decision, Skip
+from webapp.review.models import Decision, Kind, Skip
 
 CLAIM = timedelta(minutes=10)
 SKIP = timedelta(hours=8)
@@ -51,7 +51,9 @@ def waiting_for(user: User, selection: Selection) -> QuerySet[Petition]:
         # An exclusion, so that the database walks the index of states and not that of referrals.
         petitions = petitions.filter(state=State.READY).exclude(referral=Referral.ESCALATED)
     elif user.is_reviewer:
-        took_part = Exists(Decision.objects.filter(petition=OuterRef("pk"), user=user).exclude(main=""))
+        took_part = Exists(
+            Decision.objects.filter(petition=OuterRef("pk"), user=user).exclude(kind=Kind.REOPENED)
+        )
         petitions = petitions.filter(referral__in=[Referral.ESCALATED, Referral.SECOND, Referral.DISPUTED])
         petitions = petitions.exclude(referral=Referral.SECOND, decision__user=user)
         if not user.is_admin:

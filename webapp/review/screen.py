@@ -11,7 +11,8 @@ from classifier.reading.document import Kind as DocumentKind
 from webapp.accounts.models import Court, User
 from webapp.errors import Conflict
 from webapp.petitions import changes
-from webapp.petitions.models import Petition, Referral
+from webapp.petitions.declared import Declared, declared, disagrees
+from webapp.petitions.models import Petition, Referral, Step, Turn
 from webapp.petitions.selectors import visible_to
 from webapp.review import rules
 from webapp.review.advice import Advice
@@ -38,8 +39,9 @@ class Screen:
     @cached_property
     def advice(self) -> Advice:
         query = query_for(self.petition, root=self.root.code if self.root else None)
-        stored = self.petition.prediction
-        if query.text and (self.root or (stored is None and self.petition.decision_id)):
+        petition, stored = self.petition, self.petition.prediction
+        renumbered = stored and petition.step == Step.CLASSIFY and petition.turn != Turn.AGAIN
+        if query.text and (self.root or renumbered or (stored is None and petition.decision_id)):
             return Advice(query, asdict(self.served.engine.rank([query])[0]), self.served)
         return Advice(query, stored.ranking if stored else {}, self.served)
 
@@ -72,10 +74,8 @@ class Screen:
         return usable[-1] if usable else None
 
     @cached_property
-    def declared(self) -> list[Label]:
-        """The subjects that the lawyer's main one may be, if the table has the name."""
-        codes = self.petition.declared[0]["codes"] if self.petition.declared else []
-        return [Label(self.served.table, code) for code in codes]
+    def declared(self) -> list[Declared]:
+        return declared(self.petition, self.served.table)
 
     @cached_property
     def entities(self) -> Entities:
@@ -88,10 +88,10 @@ class Screen:
             warnings.append(_("This looks like an appeal, not an initial petition."))
         if self.petition.looks_like == DocumentKind.DEFENCE:
             warnings.append(_("This looks like a defence, not an initial petition."))
-        if self.petition.declared and options and options[0].label not in self.declared:
+        if options and disagrees(self.petition, self.served.table, options[0].label.code):
             warnings.append(
                 _("The lawyer declared “%(name)s”, which is not the first suggestion.")
-                % {"name": self.petition.declared[0]["name"]}
+                % {"name": self.declared[0].name}
             )
         return warnings + self.advice.doubts
 
@@ -112,7 +112,7 @@ class Screen:
 
     @property
     def may_reopen(self) -> bool:
-        return not self.blind and rules.may_reopen(self.user, self.petition)
+        return rules.may_reopen(self.user, self.petition)
 
     @property
     def may_delete(self) -> bool:

@@ -54,7 +54,7 @@ def groups(request: SignedIn) -> HttpResponse:
     largest = grouping.largest_groups(user, threshold)
     code = table.require(code).code if code else largest[0][0] if largest else ""
     members = grouping.members(user, threshold, code) if code else []
-    record_each(user, Action.SAW, petitions=[petition.pk for petition, _excerpt in members])
+    record_each(user, Action.SAW, petitions=[petition.pk for petition, *_rest in members])
     context = {
         "threshold": threshold,
         "thresholds": grouping.THRESHOLDS,

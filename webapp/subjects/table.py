@@ -37,12 +37,8 @@ class Table:
             raise Refused(_("Subject %(code)s is retired or switched off.") % {"code": code})
         return self.subjects[code]
 
-    def codes_named(self, name: str) -> list[str]:
-        """The subjects that a name, code or path printed on a cover may be."""
-        return list(self._resolver.resolve(name))
-
     @cached_property
-    def _resolver(self) -> SubjectResolver:
+    def resolver(self) -> SubjectResolver:
         return SubjectResolver(self.subjects)
 
     @cached_property

@@ -10,7 +10,8 @@ from webapp.accounts.models import Court, User
 from webapp.audit.models import Action
 from webapp.audit.trail import record
 from webapp.petitions.changes import rank_again
-from webapp.petitions.sealing import reseal_all
+from webapp.petitions.models import Petition
+from webapp.petitions.sealing import reseal
 from webapp.subjects.models import TableVersion
 from webapp.subjects.table import current_table
 
@@ -28,10 +29,12 @@ def new_version(
         )
         yield version
         version.save()
-        after = current_table().subjects
-        if _sealed(before) != _sealed(after) & set(before):
-            reseal_all(after)
-        if before != after:
+        after = current_table()
+        if _sealed(before) != _sealed(after.subjects) & set(before):
+            reseal(Petition.objects.all(), after)
+        elif before.keys() != after.subjects.keys():  # A declared name may mean something only now.
+            reseal(Petition.objects.exclude(declared=[]), after)
+        if before != after.subjects:
             rank_again()
         record(author, Action.CHANGED_TABLE, detail=f"#{version.pk}")
 

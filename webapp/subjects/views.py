@@ -49,7 +49,9 @@ def browse(request: SignedIn, code: str = "") -> HttpResponse:
     }
     if request.user.is_admin and code:
         namesakes = [
-            Label(table, other) for other in table.codes_named(table.subjects[code].name) if other != code
+            Label(table, other)
+            for other in table.resolver.resolve(table.subjects[code].name)
+            if other != code
         ]
         context |= {
             "local_form": LocalSubject(),

@@ -17,7 +17,10 @@ PAGE = 500
 
 
 def decided() -> QuerySet[Petition]:
-    settled = Petition.objects.filter(state=State.DECIDED).exclude(referral=Referral.DISPUTED)
+    """Not one that awaits a blind second review, or the model would give it away."""
+    settled = Petition.objects.filter(state=State.DECIDED).exclude(
+        referral__in=[Referral.SECOND, Referral.DISPUTED]
+    )
     return settled.filter(decision__kind__in=WEIGHTS)
 
 

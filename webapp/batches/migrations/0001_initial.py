@@ -43,6 +43,7 @@ class Migration(migrations.Migration):
                 ),
                 ("sealed", models.BooleanField(default=False)),
                 ("check_columns", models.BooleanField(default=False)),
+                ("dry_run", models.BooleanField(default=False)),
                 ("duplicates", models.PositiveIntegerField(default=0)),
                 ("relabelled", models.PositiveIntegerField(default=0)),
                 ("notes", models.JSONField(default=dict)),

@@ -8,6 +8,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("accounts", "0001_initial"),
+        ("batches", "0001_initial"),
         ("petitions", "0001_initial"),
         ("review", "0001_initial"),
         ("subjects", "0001_initial"),
@@ -74,6 +75,43 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.DO_NOTHING,
                 related_name="+",
                 to="petitions.prediction",
+            ),
+        ),
+        migrations.AddField(
+            model_name="repeat",
+            name="agrees_with",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="+",
+                to="review.decision",
+            ),
+        ),
+        migrations.AddField(
+            model_name="repeat",
+            name="batch",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="repeats",
+                to="batches.batch",
+            ),
+        ),
+        migrations.AddField(
+            model_name="repeat",
+            name="petition",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="repeats", to="petitions.petition"
+            ),
+        ),
+        migrations.AddField(
+            model_name="repeat",
+            name="sender",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                to=settings.AUTH_USER_MODEL,
             ),
         ),
         migrations.AddIndex(

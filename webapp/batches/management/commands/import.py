@@ -10,7 +10,7 @@ from classifier.history.columns import Field
 from webapp.accounts.services import unit_named
 from webapp.batches import services
 from webapp.batches.console import Console
-from webapp.batches.models import Batch, Stage
+from webapp.batches.models import Batch, Item, Stage
 from webapp.batches.reports import previews
 from webapp.commands import TriagemCommand
 
@@ -54,7 +54,8 @@ class Command(TriagemCommand):
             name=", ".join(path.absolute().name for path in files[:3]),
             unit=unit_named(options["unit"]),
             sealed=options["sealed"],
-            check_columns=preview or bool(column),
+            check_columns=bool(column),
+            dry_run=preview,
         )
         console = Console(batch, self.stdout)
         for path in files:
@@ -95,6 +96,9 @@ class Command(TriagemCommand):
             for heading in found.headings:
                 sample = " ".join(found.rows[0].cells.get(heading, "").split())[:50] if found.rows else ""
                 self.stdout.write(f"  {heading:24} {fields.get(heading, '-'):14} {sample}")
+        for rejection in batch.rejections.all():
+            self.stdout.write(f"{rejection.source}: {rejection.message}")
+        self.stdout.write(_("Petition files: %d") % batch.items.filter(kind=Item.Kind.DOCUMENT).count())
         services.withdraw(user=None, batch=batch, in_background=False)
         Console(batch, self.stdout).work()
         batch.delete()
