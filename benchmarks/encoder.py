@@ -16,7 +16,7 @@ import numpy as np
 import torch
 
 from benchmarks.encoder_plain import Plain, plain_loop
-from benchmarks.ranking_data import FILES, SHARED, Document, corpus, examples, whole_table
+from benchmarks.ranking_data import FILES, Document, corpus, examples, whole_table
 from classifier.encoder import backend
 from classifier.encoder.blend import SURE
 from classifier.encoder.combined import Combined, Encoder, Scope
@@ -32,7 +32,7 @@ from classifier.training.metrics import Answer, scores
 from classifier.training.run import train
 
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-FILES.setdefault("long-dev", SHARED / "corpus" / "long-dev.jsonl.gz")
+FILES.setdefault("long-dev", FILES["long-train"].with_name("long-dev.jsonl.gz"))
 GPU = backend.has_gpu()
 clock = time.perf_counter if GPU else time.process_time
 
@@ -90,7 +90,7 @@ def claims(work: Path, encoder: str) -> None:
     """The encoder alone and combined with the sparse engine. It leaves the model for the other checks."""
     dev, model, study = corpus("claims-dev"), work / "claims", study_of(corpus("claims-train"))
     train(examples(corpus("claims-train")), whole_table(), into=model, champion=None, cache=work)
-    seconds = fit(study, model / FOLDER, encoder=encoder, max_steps=0 if GPU else 250)
+    seconds = fit(study, model / FOLDER, encoder=encoder, max_steps=0 if GPU else 364)
     (work / "seconds").write_text(str(seconds))
     trained = Encoder(model / FOLDER)
     alone = answers(dev, trained.predictor.labels, trained.predictor.probabilities([one.text for one in dev]))

@@ -3,12 +3,12 @@
 from django.template.defaultfilters import filesizeformat
 from django.utils.translation import gettext as _
 
+from classifier.encoder.limits import MAX_MODEL_BYTES
 from classifier.reading.limits import MAX_FILE_BYTES
 from webapp.errors import TooLarge
 
 MAX_FORM_BYTES = 2 * 2**20
 MAX_TABLE_BYTES = 100 * 2**20
-MAX_MODEL_BYTES = 8 * 2**30
 MAX_BULK_BYTES = 20 * 2**30
 
 _BY_VIEW = {

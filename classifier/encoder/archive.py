@@ -13,18 +13,17 @@ from scipy.sparse import csr_array
 
 from classifier.encoder.combined import Encoder
 from classifier.encoder.contract import BLEND, FOLDER, SHAPE, TOKENIZER, WEIGHTS, Progress
+from classifier.encoder.limits import MAX_MODEL_BYTES, MAX_MODEL_FILES
 from classifier.encoder.options import Options
 from classifier.encoder.problems import EncoderProblem, Reason
 from classifier.ranking import model as sparse
 from classifier.taxonomy.tree import Branch
 
-MAX_BYTES = 8 * 2**30
 _FORMAT = 1
 _MANIFEST = "triagem-model.json"
 _MAX_MANIFEST_BYTES = 2**22
 _ENCODER_FILES = {f"{FOLDER}/{name}" for name in (WEIGHTS, TOKENIZER, SHAPE, BLEND)}
 _SPARSE_FILE = re.compile(r"[a-z_]+\.(json|npz)")
-_MOST_FILES = 1000
 _DAMAGE = (
     BadZipFile, zlib.error, EOFError, RuntimeError, SafetensorError, sparse.UnreadableModel,
     AttributeError, LookupError, TypeError, ValueError,
@@ -68,7 +67,7 @@ def _belongs(name: str) -> bool:
 
 def _check_size(archive: ZipFile) -> None:
     members = archive.infolist()
-    if len(members) > _MOST_FILES or sum(member.file_size for member in members) > MAX_BYTES:
+    if len(members) > MAX_MODEL_FILES or sum(member.file_size for member in members) > MAX_MODEL_BYTES:
         raise EncoderProblem(Reason.TOO_LARGE)
 
 

@@ -21,8 +21,8 @@ from classifier.encoder.windows import Cutter
 from classifier.evidence.arrays import Array
 
 _TEXTS_A_REPORT = 200
-_WORD_STEPS_AN_EPOCH = 60
-_WORD_RATES = {"word_rate": 3e-3, "head_rate": 3e-3}
+_WORD_STEPS_AN_EPOCH = 90
+_WORD_RATES = {"word_rate": 3e-3, "head_rate": 2e-3}
 
 
 def has_gpu() -> bool:
@@ -80,6 +80,7 @@ def fit(job: Job, into: Path) -> dict[str, Any]:
         stage(
             Subjects(network, lessons, checks, skim=True),
             epochs=options.word_epochs,
+            patience=options.word_epochs,
             batch=max(options.batch, len(lessons.texts) // _WORD_STEPS_AN_EPOCH),
             trained_windows=0,
             **_WORD_RATES,

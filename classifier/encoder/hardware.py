@@ -20,7 +20,7 @@ def best_device() -> torch.device:
 def has_bf16(device: torch.device) -> bool:
     """Where it is only emulated, it is slower than single precision."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return bool(torch.cpu._is_avx512_bf16_supported())
 
 

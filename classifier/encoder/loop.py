@@ -31,7 +31,8 @@ class Loop:
             name: weight for name, weight in objective.model.named_parameters() if weight.requires_grad
         }
         self._device = next(objective.model.parameters()).device
-        self._memory = Memory(self._device, skim=objective.stage == "words")
+        self._pads = objective.stage != "words"
+        self._memory = Memory(self._device, skim=not self._pads)
         self._rates = [self._options.rate, self._options.word_rate, self._options.head_rate]
         groups: list[list[Tensor]] = [[], [], []]
         for name, weight in self._weights.items():
@@ -78,7 +79,7 @@ class Loop:
         draw, size = np.random.default_rng([self._options.seed, epoch]), self._options.batch
         texts = self._objective.texts
         order, span = draw.permutation(len(texts)).tolist(), size * _BATCHES_SORTED_TOGETHER
-        for start in range(0, len(order), span):
+        for start in range(0, len(order), span) if self._pads else ():
             order[start : start + span] = sorted(order[start : start + span], key=lambda i: texts[i].shape[1])
         return [order[start : start + size] for start in draw.permutation(range(0, len(order), size))]
 

@@ -58,8 +58,7 @@ class Network(nn.Module):
         real = np.arange(max(lengths.max(), _least_width(self.body.config))) < lengths[:, None]
         tokens = np.zeros(real.shape, np.int64)
         tokens[real] = np.concatenate(windows)
-        device = self.lineage.device
-        return torch.from_numpy(tokens).to(device), torch.from_numpy(real).to(device)
+        return self._on_device(tokens), self._on_device(real)
 
     def words(self, tokens: Tensor) -> Tensor:
         vectors: Tensor = self.body.get_input_embeddings()(tokens)
@@ -78,9 +77,7 @@ class Network(nn.Module):
         """As `read`, with zeros in place of the layers' states, at a small part of the cost."""
         if self.training:  # Given every word, it would learn the cases by heart.
             windows = [window[(torch.rand(len(window)) < _SKIMMED_SHARE).numpy()] for window in windows]
-        tokens, places = (
-            torch.from_numpy(np.concatenate(windows)).to(self.rows.device).unique(return_inverse=True)
-        )
+        tokens, places = torch.unique(self._on_device(np.concatenate(windows)), return_inverse=True)
         starts = torch.tensor([0, *map(len, windows[:-1])], device=tokens.device).cumsum(0)
         bags = nn.functional.embedding_bag(places, self.words(tokens), starts)
         return nn.functional.pad(bags, (self._parts[0], 0))[:, None].expand(-1, LEVELS, -1)
@@ -99,7 +96,7 @@ class Network(nn.Module):
 
     def pool(self, features: Tensor, counts: Sequence[int]) -> Tensor:
         """From windows to texts, each of which has `counts` windows in a row."""
-        owners = torch.from_numpy(np.repeat(np.arange(len(counts)), counts)).to(features.device)
+        owners = self._on_device(np.repeat(np.arange(len(counts)), counts))
         pooled = features.new_zeros(len(counts), *features.shape[1:]).scatter_reduce(
             0,
             owners[:, None, None].expand_as(features),
@@ -114,6 +111,9 @@ class Network(nn.Module):
         """A label's score adds up those of the nodes on its path, so a rare one learns from its kin."""
         nodes = torch.cat([head(texts[:, level]) for level, head in enumerate(self.heads)], 1)
         return nodes @ self.lineage.T
+
+    def _on_device(self, values: Array) -> Tensor:
+        return torch.from_numpy(values).to(self.lineage.device)
 
 
 def longest_window(config: Any) -> int:

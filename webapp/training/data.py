@@ -51,7 +51,7 @@ def examples(court: Court, table: Table) -> Iterator[Example]:
                 text=mask(text) if sealed else text,
                 codes=tuple(dict.fromkeys(map(table.today, [main, *namesakes]))),
                 branch=branch_or_courts(branch, court),
-                weight=WEIGHTS[kind],
+                weight=WEIGHTS[Kind(kind)],
                 complements=tuple(map(table.today, complements)),
             )
 

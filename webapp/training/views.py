@@ -1,4 +1,5 @@
 from tempfile import TemporaryFile
+from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
@@ -23,7 +24,7 @@ from webapp.training.models import Model, Run
 def models(request: SignedIn) -> HttpResponse:
     court, recent = Court.current(), list(Run.objects.select_related("model", "requested_by")[:30])
     busy = any(run.state != Run.State.FINISHED for run in recent)
-    progress = next((run.progress for run in recent if run.progress), {})
+    progress: dict[str, Any] = next((run.progress for run in recent if run.progress), {})
     active = Model.objects.filter(active=True).first()
     context = {
         "runs": recent,

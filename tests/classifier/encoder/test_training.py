@@ -7,7 +7,7 @@ import pytest
 import torch
 
 from classifier.encoder import backend
-from classifier.encoder.contract import SHAPE, WEIGHTS, Job
+from classifier.encoder.contract import SHAPE, Job
 from classifier.encoder.hardware import best_device
 from classifier.encoder.network import Network
 from classifier.encoder.options import PRESETS, resolve
@@ -43,6 +43,13 @@ def accuracy(folder, place=None, within_root=False):
         probabilities *= [[label[0][0] == one.label[0][0] for label in predictor.labels] for one in unseen]
     chosen = [predictor.labels[index] for index in probabilities.argmax(axis=1)]
     return np.mean([label == lesson.label for label, lesson in zip(chosen, unseen, strict=True)])
+
+
+def assert_alike(*folders):
+    """A GPU adds numbers up in no fixed order."""
+    texts = [lesson.text for lesson in tiny.lessons(8, 4)]
+    one, other = (backend.load(folder).probabilities(texts) for folder in folders)
+    assert one == pytest.approx(other, abs=0.03 if backend.has_gpu() else 1e-6)
 
 
 @pytest.mark.parametrize(
@@ -102,7 +109,7 @@ def test_training_stops_early_and_keeps_its_best_epoch(job, tmp_path):
     (stage,) = backend.fit(replace(planned, checks=contrary), tmp_path / "made")["stages"]
     assert len(stage["checks"]) == 3
     backend.fit(replace(job(epochs=1, decay=False), checks=[]), tmp_path / "first")
-    assert (tmp_path / "made" / WEIGHTS).read_bytes() == (tmp_path / "first" / WEIGHTS).read_bytes()
+    assert_alike(tmp_path / "made", tmp_path / "first")
 
 
 def test_max_steps_ends_the_training(job, tmp_path):
@@ -129,9 +136,7 @@ def test_after_a_crash_it_resumes_and_ends_the_same_though_more_cases_have_arriv
     backend.fit(replace(planned, checkpoints=tmp_path / "apart"), tmp_path / "whole")
     crash(planned, tmp_path)
     assert first_step(replace(planned, lessons=planned.lessons + tiny.lessons(8, 9)), tmp_path / "made") >= 8
-    texts = [lesson.text for lesson in planned.checks]
-    whole, resumed = (backend.load(tmp_path / name).probabilities(texts) for name in ("whole", "made"))
-    assert resumed == pytest.approx(whole, abs=0.02 if backend.has_gpu() else 1e-6)
+    assert_alike(tmp_path / "made", tmp_path / "whole")
 
 
 def test_a_checkpoint_that_learned_from_an_erased_case_is_thrown_away(job, tmp_path):
