@@ -86,8 +86,8 @@ class Benchmark:
         self._compare("petitions", "all of claims-train", trained, annifs, top1="as above", top3="as above")
         self._compare("claims-dev", "untrained", fresh, {}, top3="0.45")
         few = self._annifs("few", [backend for backend in self._backends if backend != "fasttext"])
-        for system in (fresh, *few.values()):
-            system.train(corpus("claims-train")[:_FEW])
+        for train in (fresh.train, *(annif.train for annif in few.values())):
+            train(corpus("claims-train")[:_FEW])
         self._compare("claims-dev", f"first {_FEW} rows", fresh, few, top3="0.625")
         targets = {"top1": "0.55", "top3": "0.75", "macro_f1": "0.46", "coverage_at_90": "0.33"}
         self._compare(

@@ -2,21 +2,20 @@
 
 import gzip
 import json
-import os
 import random
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.served import TABLE
 from classifier.guide.entries import load_guide
 from classifier.ranking.results import Example
 from classifier.taxonomy.formats import read_table
 from classifier.taxonomy.merge import merge
 from classifier.taxonomy.tree import Taxonomy
+from tests.reference import SHARED
 
-SHARED = Path(os.environ.get("TRIAGEM_SHARED") or Path(__file__).resolve().parents[2] / "shared")
-TABLE = SHARED / "tpu" / "assuntos.csv"
 FILES = {
     "petitions": SHARED / "corpus" / "petitions.jsonl",
     "written": Path(__file__).with_name("ranking_petitions.jsonl"),

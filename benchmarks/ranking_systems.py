@@ -10,11 +10,12 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.ranking_data import TABLE, Document, whole_table
+from benchmarks.ranking_data import Document, whole_table
+from benchmarks.served import TABLE
 
 Suggestions = Sequence[tuple[str, float]]
 
-ANNIF_BACKENDS = {
+ANNIF_BACKENDS: dict[str, dict[str, object]] = {
     "tfidf": {},
     "omikuji": {"ngram": 2, "min_df": 2, "cluster_balanced": False, "cluster_k": 100, "max_depth": 3},
     "fasttext": {

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from classifier.evidence.arrays import Array, membership
+from classifier.evidence.arrays import Array, Sparse, membership, sparse, strongest, unit_rows, with_values
 from classifier.evidence.batch import Batch, Emphasis, Sort
 from classifier.evidence.columns import Columns
 from classifier.evidence.reading import Zone, read_phrases
@@ -17,7 +17,9 @@ UNLISTED = -1
 
 _COMMON_WORDING = Path(__file__).with_name("common_wording.txt")
 _COMMON_WEIGHT = 0.25
+_INHERITED_WEIGHT = 0.25
 _PAIR_WEIGHT = 0.65
+_TERMS_OF_SUBJECT = 100
 _GLOSSARY_LETTERS = 1500
 
 
@@ -27,6 +29,9 @@ class Field(IntEnum):
     PHRASE = 2
     ABOUT = 3
     GLOSSARY = 4
+
+
+_FIELD_WEIGHTS = {Field.NAME: 3, Field.TITLE: 1.5, Field.PHRASE: 1.5, Field.ABOUT: 0.7, Field.GLOSSARY: 0.2}
 
 
 class Profiles:
@@ -48,10 +53,16 @@ class Profiles:
         lines = [line for line in _COMMON_WORDING.read_text("utf-8").splitlines() if not line.startswith("#")]
         self.common = np.unique(Batch(read_phrases(",".join(lines).split(","))).cell_keys)
         """The keys of the wording that any petition has."""
-        self.rarity = self._rarity()
+        counts = self._counts()
+        users = np.bincount(counts.indices, minlength=size)
+        rarity = (np.log1p(len(columns) / (users + 1)) / np.log1p(len(columns))) ** 0.8
+        rarity[terms[batch.cell_sorts == Sort.PAIR]] *= _PAIR_WEIGHT
+        rarity[np.isin(self.vocabulary, self.common)] *= _COMMON_WEIGHT
+        self.rarity: Array = rarity.astype(np.float32)
         """How much each term tells, from 0 to 1, whatever the size of the table."""
-        self.rarity[terms[batch.cell_sorts == Sort.PAIR]] *= _PAIR_WEIGHT
-        self.rarity[np.isin(self.vocabulary, self.common)] *= _COMMON_WEIGHT
+        weighted = with_values(counts, np.log1p(counts.data) * rarity[counts.indices])
+        self.subjects = unit_rows(strongest(weighted, _TERMS_OF_SUBJECT), slack=1.7)
+        """Subjects by terms. The slack keeps one known only by a short name from matching a text too well."""
 
     def _items(self) -> Iterator[tuple[int, Field, str]]:
         for column, (code, entry) in enumerate(zip(self.columns.codes, self.entries, strict=True)):
@@ -64,9 +75,13 @@ class Profiles:
                 yield from ((column, Field.TITLE, title) for title in entry.titles)
                 yield from ((column, Field.PHRASE, phrase) for phrase in entry.phrases)
 
-    def _rarity(self) -> Array:
-        subjects = len(self.columns)
-        uses = membership(([owner] for owner in self.owners), subjects).T @ self.items
-        users = np.bincount(uses.tocsr().indices, minlength=len(self.vocabulary))
-        rarity: Array = (np.log1p(subjects / (users + 1)) / np.log1p(subjects)) ** 0.8
-        return rarity.astype(np.float32)
+    def _counts(self) -> Sparse:
+        """Subjects by terms. What a subject repeats of its parent's names does not set it apart."""
+        items, size = np.arange(len(self.owners)), len(self.columns)
+        weights = np.array([_FIELD_WEIGHTS[field] for field in Field])[self.fields]
+        counts, names = (
+            sparse(shares, self.owners, items, (size, len(items))) @ self.items
+            for shares in (weights, self.fields <= Field.TITLE)
+        )
+        of_parent = membership((path[-2:-1] for path in self.columns.paths), size) @ names
+        return counts - (1 - _INHERITED_WEIGHT) * counts.multiply(of_parent > 0)

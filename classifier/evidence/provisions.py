@@ -11,6 +11,12 @@ from classifier.evidence.wording import WHOLE
 from classifier.legal.citations import citations, table_keys
 
 _TABLE_WEIGHT = 0.5
+_STOCK_WEIGHT = 0.25
+_STOCK = (
+    "arts. 186, 187, 927 e 944 do CC; arts. 1, 5 e 7 da CF; arts. 85, 98, 300, 319 e 373 do CPC; "
+    "arts. 790, 791-A, 818 e 840 da CLT"
+)
+"""Cited by petitions on almost any subject."""
 
 
 class Provisions:
@@ -30,8 +36,9 @@ class Provisions:
         keys, rows = np.unique(citation_keys(key for key, _ in weights), return_inverse=True)
         owners = np.array([column for _, column in weights])
         table = sparse(np.array(list(weights.values())), rows, owners, (len(keys), len(columns)))
-        sharers = np.diff(table.indptr)[row_of_cells(table)]
-        return {"provisions": keys, "provision_subjects": with_values(table, table.data / np.sqrt(sharers))}
+        stock = np.isin(keys, citation_keys(citation.key for citation in citations(_STOCK)))
+        worth = (np.where(stock, _STOCK_WEIGHT, 1) / np.sqrt(np.diff(table.indptr)))[row_of_cells(table)]
+        return {"provisions": keys, "provision_subjects": with_values(table, table.data * worth)}
 
     def signals(self, batch: Batch) -> dict[str, Signal]:
         view = View(batch, WHOLE, np.log1p(batch.counts(WHOLE)), batch.find(self._keys))

@@ -8,7 +8,10 @@ from classifier.evidence.profiles import UNLISTED, Profiles
 from classifier.evidence.source import Signal
 from classifier.taxonomy.tree import Branch
 
-_BRANCHES = (None, *Branch)
+_MOST_MENTIONS = 6
+# State and federal courts hear some of each other's subjects; a labour court hardly ever does.
+_STRICTNESS = {None: 0, Branch.STATE: 1, Branch.FEDERAL: 1, Branch.LABOUR: 2}
+_BRANCHES = [*_STRICTNESS]
 
 
 class Standing:
@@ -26,11 +29,11 @@ class Standing:
         )
         return {
             "complements": complements,
-            "accessory": np.log1p(complements.sum(axis=0)),
+            "accessory": np.log1p(np.minimum(complements.sum(axis=0), _MOST_MENTIONS)),
             "volume": np.maximum(profiles.volumes, 0).astype(np.float32),
             "unlisted": (profiles.volumes == UNLISTED).astype(np.float32),
             "is_root": np.array([len(path) == 1 for path in columns.paths], np.float32),
-            "foreign": np.array(foreign, np.float32),
+            "foreign": np.array(foreign, np.float32) * np.array([[*_STRICTNESS.values()]], np.float32).T,
         }
 
     def signals(self, batch: Batch) -> dict[str, Signal]:

@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from classifier.evidence.arrays import Array, Stored, sparse, strongest, unit_rows, with_values
-from classifier.evidence.batch import Batch, Emphasis
-from classifier.evidence.profiles import Field, Profiles
+from classifier.evidence.arrays import Array, Stored, strongest, unit_rows
+from classifier.evidence.batch import Batch, Emphasis, per_batch
+from classifier.evidence.profiles import Profiles
 from classifier.evidence.reading import Zone
 from classifier.evidence.source import Signal, View
 
@@ -26,9 +26,8 @@ WHOLE = Emphasis(
 _FACTS = Emphasis({Zone.FACTS: 1, Zone.GROUNDS: 0.02}, {Zone.FACTS: (2, 60), Zone.GROUNDS: (15, 80)})
 # The main claim is asked for first; what follows from it comes later in the list.
 _REQUESTS = Emphasis({Zone.REQUESTS: 0.05}, {Zone.REQUESTS: (40, 12)})
-_FIELD_WEIGHTS = {Field.NAME: 3, Field.TITLE: 1.5, Field.PHRASE: 1.5, Field.ABOUT: 0.7, Field.GLOSSARY: 0.2}
-_TERMS_OF_SUBJECT = 100
 _TERMS_OF_AREA = 400
+_OWN_SHARE = 0.7
 _SUBJECTS_OF_TERM = 120
 
 
@@ -39,32 +38,34 @@ def weighted_view(batch: Batch, emphasis: Emphasis, stored: Stored, slack: float
     return View(batch, emphasis, batch.unit(values, slack), terms)
 
 
+@per_batch
+def whole_view(batch: Batch, stored: Stored) -> View:
+    return weighted_view(batch, WHOLE, stored, slack=1)
+
+
 class Wording:
     def __init__(self, stored: Stored) -> None:
         self._stored = stored
 
     @staticmethod
     def index(profiles: Profiles) -> Stored:
-        columns, items = profiles.columns, np.arange(len(profiles.owners))
-        weights = np.array([_FIELD_WEIGHTS[field] for field in Field])[profiles.fields]
-        counts = sparse(weights, profiles.owners, items, (len(columns), len(items))) @ profiles.items
-        subjects = with_values(counts, np.log1p(counts.data) * profiles.rarity[counts.indices])
-        # The slack keeps a subject known only by a short name from matching a text too well.
-        subjects = unit_rows(strongest(subjects, _TERMS_OF_SUBJECT), slack=1.7)
+        columns, subjects = profiles.columns, profiles.subjects
         shares: Array = np.where(profiles.volumes < 0, 0.2, np.maximum(profiles.volumes, 1))
         areas = csr_array(columns.lineage().multiply(shares[:, None]).T @ subjects)
+        # An inner node's own entry has the wording that marks its whole area.
+        areas = unit_rows(strongest(areas, _TERMS_OF_AREA)) + _OWN_SHARE * unit_rows(subjects)
         return {
             "vocabulary": profiles.vocabulary,
             "rarity": profiles.rarity,
             "subjects": strongest(subjects.T.tocsr(), _SUBJECTS_OF_TERM),
-            "areas": strongest(unit_rows(strongest(areas, _TERMS_OF_AREA)).T.tocsr(), _SUBJECTS_OF_TERM),
+            "areas": strongest(unit_rows(areas).T.tocsr(), _SUBJECTS_OF_TERM),
             "roots": np.array([path[0] for path in columns.paths]),
             "parents": np.array([path[-2:][0] for path in columns.paths]),
         }
 
     def signals(self, batch: Batch) -> dict[str, Signal]:
         subjects = self._stored["subjects"]
-        view = weighted_view(batch, WHOLE, self._stored, slack=1)
+        view = whole_view(batch, self._stored)
         whole = view.match(subjects)
         area = view.match(self._stored["areas"]).relative(0.03)
         cosines = {
@@ -76,5 +77,5 @@ class Wording:
             "lead": whole.relative(0.03),
             "subtree": area,
             "parent": area.at(self._stored["parents"]),
-            "root": area.at(self._stored["roots"]),
+            "root": area.at(self._stored["roots"]).relative(0.1),
         }

@@ -34,10 +34,14 @@ class Engine:
     def __init__(self, taxonomy: Taxonomy, *, model: Path | None, cache: Path) -> None:
         """Raises `UnreadableModel` if `model` is damaged or from a later release."""
         self._columns = Columns(taxonomy)
+        if not self._columns:
+            return
         self._guided = GuidedRanker(self._columns, cached_index(self._columns, cache))
         self._learned = LearnedRanker(self._columns, Model.load(model)) if model else None
 
     def rank(self, queries: Sequence[Query], top: int = 10) -> list[Ranking]:
+        if not self._columns:
+            return [Ranking((), None, False, (), ())] * len(queries)
         rankings: list[Ranking] = []
         for start in range(0, len(queries), BATCH_SIZE):
             chunk = queries[start : start + BATCH_SIZE]
@@ -46,15 +50,14 @@ class Engine:
 
     def explain(self, query: Query, codes: Sequence[str]) -> dict[str, list[Passage]]:
         """For each code, the spans of the text that raised its score. They do not overlap."""
-        reading, places = read_located(query.text)
-        belief = self._believe([query], [reading])
-        columns = self._columns.of
-        return {
-            code: passages(belief, places, credit(belief, columns[code], self._guided, self._learned))
-            if code in columns
-            else []
-            for code in codes
-        }
+        found: dict[str, list[Passage]] = {code: [] for code in codes}
+        if active := [code for code in codes if code in self._columns.of]:
+            reading, places = read_located(query.text)
+            belief = self._believe([query], [reading])
+            for code in active:
+                earned = credit(belief, self._columns.of[code], self._guided, self._learned)
+                found[code] = passages(belief, places, earned)
+        return found
 
     def _believe(self, queries: Sequence[Query], readings: list[Reading]) -> Belief:
         batch = Batch(

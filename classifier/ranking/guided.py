@@ -62,7 +62,8 @@ class GuidedRanker:
             part, total = (
                 np.bincount(batch.cell_texts, cells, len(batch)) for cells in (found * among, among)
             )
-            return part / (total + slack)
+            shares: Array = part / (total + slack)
+            return shares
 
         legal = 2 * share(of_guide, pairs, slack=1) + share(of_courts, words * batch.repeats, slack=8)
         return np.interp(legal, (0.2, 0.3), (NOT_LEGAL, 1)).astype(np.float32)

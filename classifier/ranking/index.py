@@ -14,6 +14,7 @@ import numpy as np
 from classifier.evidence import arrays
 from classifier.evidence.arrays import Stored
 from classifier.evidence.columns import Columns
+from classifier.evidence.namesakes import Namesakes
 from classifier.evidence.profiles import Field, Profiles
 from classifier.evidence.provisions import Provisions
 from classifier.evidence.standing import Standing
@@ -21,7 +22,7 @@ from classifier.evidence.titles import Titles
 from classifier.evidence.wording import Wording
 from classifier.guide.entries import load_guide
 
-GUIDE_SOURCES = (Wording, Titles, Provisions, Standing)
+GUIDE_SOURCES = (Wording, Namesakes, Titles, Provisions, Standing)
 
 _PACKAGE = Path(__file__).parents[1]
 _INPUTS = ("guide/areas/*.toml", "legal/*.py", "legal/data/*", "evidence/*.*", "ranking/index.py")

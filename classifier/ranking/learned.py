@@ -25,7 +25,7 @@ _HALF_TRUST = (4.0, 0.2)
 _NARROW_SHARE = 0.2
 # Similarities, as shares of what most cases have with their next closest.
 _FAR, _NEAR = 0.35, 0.7
-_MOST_EXPECTED = 0.6
+_MOST_EXPECTED = 0.3
 _ALIKE, _TWIN = 0.8, 0.95
 _LEAST_FOR_TWINS = 0.65
 _FLOOR = 1e-4
@@ -92,8 +92,8 @@ class LearnedRanker:
         listed_rows, listed = np.nonzero(is_open)
         others[listed_rows[:, None], self._members[labels[listed_rows, listed]]] = 0
         beyond = others.sum(axis=1)
-        closest = nearest(batch, self.model.arrays)
-        handed, kept = self._divide(batch, guess, closest.similarities[:, 0] * is_open.any(axis=1))
+        closest = (features["closest"][rows, labels] * is_open).max(axis=1)
+        handed, kept = self._divide(batch, guess, closest)
         return Shortlist(
             labels=labels,
             subjects=subjects,
@@ -104,12 +104,12 @@ class LearnedRanker:
             doubts={
                 "doubt": np.ones_like(beyond),
                 "doubt_guide": np.log(beyond + _FLOOR),
-                "doubt_closest": closest.similarities[:, 0],
+                "doubt_closest": closest,
             },
             handed=handed,
             kept=kept,
             signals=signals,
-            nearest=closest,
+            nearest=nearest(batch, self.model.arrays),
         )
 
     def _divide(self, batch: Batch, guess: Guess, similarities: Array) -> tuple[Array, Array]:
@@ -121,7 +121,7 @@ class LearnedRanker:
         usual = self.model.arrays["usual_similarity"][forms]
         near = np.interp(similarities / np.minimum(usual, _MOST_EXPECTED), (_FAR, _NEAR), (0, 1))
         twin = np.interp(similarities / np.maximum(usual, _LEAST_FOR_TWINS), (_ALIKE, _TWIN), (0, 1))
-        near, twin = np.float32([near, twin])[:, :, None]
+        near, twin = np.array([near, twin], np.float32)[:, :, None]
         trust = np.maximum(self._trust[forms] * near, twin)
         handed = np.minimum((guess.gist * trust).sum(axis=1, keepdims=True), 1)
         kept = guess.probabilities * (1 - trust)

@@ -27,5 +27,8 @@ def believe(batch: Batch, guess: Guess, learned: LearnedRanker | None) -> Belief
         probabilities = learned.revise(shortlist)
         # A text much like a decided case is a legal matter, whatever its words.
         ceiling = np.maximum(ceiling, np.interp(shortlist.nearest.similarities[:, 0], (0.35, 0.5), (0, 1)))
-    scale = (ceiling / np.maximum(probabilities.max(axis=1), ceiling)).astype(np.float32)
+    # The second bound keeps a whole area from looking safe when no subject in it is.
+    scale = np.minimum(ceiling / np.maximum(probabilities.max(axis=1), ceiling), 4 * ceiling).astype(
+        np.float32
+    )
     return Belief(batch, guess, shortlist, probabilities * scale[:, None])

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ import scipy
 from classifier.evidence.columns import Columns
 from classifier.ranking.guided import GuidedRanker
 from classifier.ranking.index import cached_index, package_fingerprint
-from classifier.ranking.model import FORMAT, Model
+from classifier.ranking.model import FORMAT, Model, UnreadableModel
 from classifier.ranking.results import Example
 from classifier.taxonomy.tree import Taxonomy
 from classifier.training.fit import Fitter
@@ -43,7 +44,9 @@ def train(
     examples: Iterable[Example], taxonomy: Taxonomy, *, into: Path, champion: Path | None, cache: Path
 ) -> Outcome:
     """Fit a model, write it to the new folder `into`, and say whether it may replace `champion`."""
-    reigning = Model.load(champion) if champion else None
+    reigning = None
+    with suppress(UnreadableModel):  # It serves nobody, so the challenger faces the guide alone.
+        reigning = Model.load(champion) if champion else None
     columns = Columns(taxonomy)
     cases = split(examples, columns)
     card = _card(cases)
