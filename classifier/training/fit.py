@@ -4,11 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 from scipy.sparse import vstack
 
-from classifier.evidence.arrays import Array, Sparse, at_least, sparse
+from classifier.evidence.arrays import Array, Sparse, at_least, membership, sparse
 from classifier.evidence.batch import Batch
 from classifier.evidence.cases import case_vectors, for_comparing, nearest_to
 from classifier.ranking.guided import GuidedRanker
@@ -23,7 +24,10 @@ _FOLDS = 5
 _ENOUGH_TO_CALIBRATE = 2000
 _MOST_TO_CALIBRATE = 4000
 _PULL = 3.0
+# Tips near ties towards the rarer label: overall accuracy stays, and that of rare subjects rises.
+_RARE_LABEL_BONUS = 0.1
 _LEAST_GIST = 0.005
+_MOST_GISTS = 30_000
 _PROBES = 200
 _USUAL_COMPLEMENT = 0.5
 
@@ -40,17 +44,27 @@ class Fitter:
         self._forms = np.array([case.reading.whole for case in cases], int)
         self._vocabulary = vocabulary(cases, len(self._labels), guided.index["common"])
         parts = zip(*in_batches(cases, self._vectorise), strict=True)
-        self._vectors, self._comparable, self._gists = (vstack(part, "csr") for part in parts)
+        self._vectors, self._comparable = (vstack(part, "csr") for part in parts)
+        self._gists = self._guide_readings()
 
-    def _vectorise(self, _: Sequence[Case], batch: Batch) -> tuple[Sparse, Sparse, Sparse]:
+    def _vectorise(self, _: Sequence[Case], batch: Batch) -> tuple[Sparse, Sparse]:
         vectors = case_vectors(batch, self._vocabulary)
-        return vectors, for_comparing(vectors), at_least(self._guided.guess(batch).gist, _LEAST_GIST)
+        return vectors, for_comparing(vectors)
+
+    def _guide_readings(self) -> Sparse:
+        """Cases by subjects. Of a vast history a sample will do, with the cases that outweigh the rest."""
+        is_read = (np.arange(len(self._cases)) < _MOST_GISTS) | (self._weights > np.median(self._weights))
+        cases = list(compress(self._cases, is_read))
+        gists = in_batches(cases, lambda _, batch: at_least(self._guided.guess(batch).gist, _LEAST_GIST))
+        rows = membership(([row] for row in np.flatnonzero(is_read)), len(self._cases)).T
+        return (rows @ vstack(list(gists), "csr")).tocsr()
 
     def fit(self) -> Model:
         """The sources learn from every case. Their weights come from cases that trial sources did not see."""
         with ThreadPoolExecutor(1) as pool:
             model = pool.submit(self._model, np.arange(len(self._cases)))
             weights = fit_weights(self.unseen(), self._guided.weights["learned"], _PULL)
+        weights["share"] = round(weights["share"] - _RARE_LABEL_BONUS, 3)
         ids = [case.id for case in self._cases]
         return replace(model.result(), weights=weights, complements=self._complements(), case_ids=ids)
 

@@ -19,7 +19,8 @@ from classifier.training.split import Case, in_batches
 
 _MOST_JUDGED = 5000
 _STANDARD_ERRORS = 2.0
-_TOLERANCE = 0.01
+_TOLERANCES = (0.01, 0.01, 0.04)
+"""For top-1, for top-3, and for the confidence in the right subject, which moves with calibration."""
 _LEAST_FOR_CHANCE = 30
 _LEAST_AGREEMENT = 0.1
 
@@ -29,7 +30,7 @@ class Verdict(StrEnum):
     NOT_WORSE = "not_worse"
     WORSE = "worse"
     RANDOM_LABELS = "random_labels"
-    """The subjects of the new cases have nothing to do with their texts."""
+    """The subjects of the new cases, or of the old ones, have nothing to do with their texts."""
     NO_DATA = "no_data"
 
 
@@ -55,7 +56,7 @@ def judge(
     # Confidence counts only on the old cases: on wrong labels, the model that knows least would win.
     ranks, old_merits = gains[:, :2], gains[: len(old)]
 
-    if _is_chance([ours.answer for ours, _ in pairs[len(old) :]]):
+    if any(_is_chance([ours.answer for ours, _ in part]) for part in (pairs[: len(old)], pairs[len(old) :])):
         verdict = Verdict.RANDOM_LABELS
     elif _clearly_positive(-ranks) or _clearly_positive(-old_merits):
         verdict = Verdict.WORSE
@@ -93,7 +94,7 @@ def _clearly_positive(gains: Array) -> bool:
         return False
     # The added term stands for one more case that went the other way: a handful proves nothing.
     errors = np.sqrt(gains.var(axis=0) / len(gains) + 1 / len(gains) ** 2)
-    return bool((gains.mean(axis=0) > _STANDARD_ERRORS * errors + _TOLERANCE).any())
+    return bool((gains.mean(axis=0) > _STANDARD_ERRORS * errors + _TOLERANCES[: gains.shape[1]]).any())
 
 
 def _is_chance(answers: Sequence[Answer]) -> bool:

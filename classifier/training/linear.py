@@ -6,8 +6,8 @@ from scipy.sparse import csc_array
 from classifier.evidence.arrays import Array, Sparse, at_least, row_of_cells, softmax
 from classifier.evidence.cases import for_linear
 
-_PASSES = 3
-_RATE = 2.2
+_MANY_CASES = 40_000
+_RATE_OVER_ALL_PASSES = 6.4
 _LARGEST_STEP = 512
 _LEAST_STEPS = 24
 _FEW_LABELS = 256
@@ -25,13 +25,15 @@ def fit_linear(vectors: Sparse, chosen: Array, labels: Array, weights: Array, la
 
     table = np.zeros((vectors.shape[1], label_count), np.float32)
     size = int(np.clip(len(labels) // _LEAST_STEPS, 1, _LARGEST_STEP))
-    starts = [*range(0, len(labels), size)] * _PASSES
+    passes = 4 if len(labels) < _MANY_CASES else 2
+    starts = [*range(0, len(labels), size)] * passes
     for step, start in enumerate(starts):
         cases = slice(start, start + size)
         batch = for_linear(vectors[chosen[cases]])
         errors = softmax(batch @ table + intercept)
         errors[np.arange(len(errors)), labels[cases]] -= 1
-        _descend(table, batch, errors, _RATE * (1 - step / len(starts)) * weights[cases, None])
+        rate = _RATE_OVER_ALL_PASSES / passes * (1 - step / len(starts))
+        _descend(table, batch, errors, rate * weights[cases, None])
     return at_least(table, _SMALLEST_WEIGHT)
 
 

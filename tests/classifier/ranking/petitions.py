@@ -19,10 +19,11 @@ class Kind(NamedTuple):
         facts = self.facts.split("|")
         return (
             f"EXCELENTÍSSIMO SENHOR DOUTOR {self.court} DE VILA EXEMPLO\n\n"
-            f"{draw.choice(NAMES).upper()}, brasileira, solteira, CPF 529.982.247-25, residente na Rua das Acácias, "
-            f"{number}, vem respeitosamente à presença de Vossa Excelência propor\n\n{self.title}\n\n"
+            f"{draw.choice(NAMES).upper()}, brasileira, solteira, CPF 529.982.247-25, "
+            f"residente na Rua das Acácias, {number}, vem respeitosamente à presença de Vossa Excelência "
+            f"propor\n\n{self.title}\n\n"
             "em face da parte ré, pelos fatos e fundamentos a seguir expostos.\n\n"
-            "DA JUSTIÇA GRATUITA\nA parte autora não pode pagar as custas sem prejuízo do próprio sustento.\n\n"
+            "DA JUSTIÇA GRATUITA\nA parte autora não pode pagar as custas sem prejuízo do sustento.\n\n"
             f"DOS FATOS\n{'. '.join(draw.sample(facts, len(facts) - 1))}.\n\n"
             f"DOS PEDIDOS\nAnte o exposto, requer {self.request}.\n"
             "Requer ainda a citação e a condenação em custas e honorários advocatícios.\n\nPede deferimento."
@@ -30,7 +31,8 @@ class Kind(NamedTuple):
 
     def summary(self, number=0):
         facts = random.Random(f"{self.code} summary {number}").sample(self.facts.split("|"), 3)
-        return f"Trata-se de {self.title.lower()}, no processo {number}. {'. '.join(facts)}. Pediu {self.request}."
+        opening = f"Trata-se de {self.title.lower()}, no processo {number}"
+        return ". ".join([opening, *facts, f"Pediu {self.request}."])
 
     def cases(self, count, *codes, start=0, form=petition, **more):
         numbers = range(start, start + count)
@@ -102,5 +104,5 @@ NOT_PETITIONS = [
     "qwfp zxcv arst neio " * 40,
     "Bata três cenouras com os ovos e o óleo. Junte a farinha, o açúcar e o fermento, e asse por meia hora.",
     "The plaintiff asks the federal court for moral damages, habeas corpus and a jury trial on the contract.",
-    "Chegamos bem de viagem. O voo foi tranquilo, o hotel fica perto da praia e as crianças adoram as férias.",
+    "Chegamos bem de viagem. O voo foi tranquilo, o hotel fica perto da praia e estamos de férias.",
 ]

@@ -54,7 +54,7 @@ def test_thirty_corrections_move_their_kind_of_petition_and_no_other(fit, earlie
 def test_corrections_reach_a_petition_of_that_kind_in_other_words(fit):
     reworded = LUGGAGE._replace(
         title="AÇÃO DE REPARAÇÃO POR BAGAGEM EXTRAVIADA",
-        facts="Ao desembarcar do voo, a autora não achou sua mala na esteira|A companhia aérea perdeu a bagagem|"
+        facts="Após o voo, a autora não achou sua mala na esteira|A companhia aérea perdeu a bagagem|"
         "Ela teve de comprar roupas para a viagem|O extravio foi registrado no aeroporto",
     )
     assert (
@@ -168,6 +168,11 @@ def test_the_gate_refuses_scrambled_labels_with_or_without_a_champion(fit):
     good, flood = summaries(30), scrambled(summaries(100, start=30))
     for outcome in (fit(flood).outcome, fit(good + flood, fit(good)).outcome):
         assert (outcome.verdict, outcome.passed, outcome.written) == (Verdict.RANDOM_LABELS, False, True)
+
+
+def test_the_gate_refuses_a_history_whose_own_labels_were_scrambled(fit):
+    good = summaries(70)
+    assert fit(scrambled(good), fit(good)).outcome.verdict is Verdict.RANDOM_LABELS
 
 
 def test_the_gate_refuses_a_flood_under_one_wrong_label(fit):
