@@ -41,7 +41,7 @@ class Namesakes:
         groups = self._stored["namesake_groups"]
         contexts = whole_view(batch, self._stored).times(self._stored["namesake_contexts"]).toarray()
         best = np.zeros_like(contexts)
-        np.maximum.at(best, (slice(None), groups), contexts)
+        np.maximum.at(best.T, groups, contexts.T)
         scores = np.zeros((len(batch), self._stored["subjects"].shape[1]), np.float32)
         scores[:, self._stored["namesakes"]] = (contexts + _SLACK) / (best[:, groups] + _SLACK) - 1
         return {"namesake": Signal(scores)}

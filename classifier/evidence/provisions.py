@@ -14,7 +14,7 @@ _TABLE_WEIGHT = 0.5
 _STOCK_WEIGHT = 0.25
 _STOCK = (
     "arts. 186, 187, 927 e 944 do CC; arts. 1, 5 e 7 da CF; arts. 85, 98, 300, 319 e 373 do CPC; "
-    "arts. 790, 791-A, 818 e 840 da CLT"
+    "arts. 790, 791-A, 818 e 840 da CLT; Súmulas 219, 368 e 463 do TST"
 )
 """Cited by petitions on almost any subject."""
 

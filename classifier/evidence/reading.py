@@ -63,6 +63,7 @@ class _KeyOfTerm(dict[str, int]):
 
 _key_of = _KeyOfTerm().__getitem__
 _ADDRESSING_THE_JUDGE = _key_of(terms("Vossa Excelência")[0])
+_ASKS, _GRANTING = map(_key_of, terms("pede deferimento"))
 
 
 def word_keys(terms: Iterable[str]) -> Array:
@@ -106,7 +107,8 @@ def _reading(
     cited = citations(text)
     keys = citation_keys(citation.key for citation in cited)
     asks = any(heading.kind is Kind.REQUESTS for heading in parts.headings)
-    whole = bool(parts.addressee or asks or _ADDRESSING_THE_JUDGE in words)
+    closes = ((words[:-1] == _ASKS) & (words[1:] == _GRANTING)).any()
+    whole = bool(parts.addressee or asks or closes or _ADDRESSING_THE_JUDGE in words)
     return Reading(words, word_zones, keys, _zones_at(cited, starts, zones), parts.branch, whole)
 
 

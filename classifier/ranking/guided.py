@@ -66,4 +66,4 @@ class GuidedRanker:
             return shares
 
         legal = 2 * share(of_guide, pairs, slack=1) + share(of_courts, words * batch.repeats, slack=8)
-        return np.interp(legal, (0.2, 0.3), (NOT_LEGAL, 1)).astype(np.float32)
+        return np.asarray(np.interp(legal, (0.2, 0.3), (NOT_LEGAL, 1)), np.float32)

@@ -56,7 +56,7 @@ class Fitter:
         is_read = (np.arange(len(self._cases)) < _MOST_GISTS) | (self._weights > np.median(self._weights))
         cases = list(compress(self._cases, is_read))
         gists = in_batches(cases, lambda _, batch: at_least(self._guided.guess(batch).gist, _LEAST_GIST))
-        rows = membership(([row] for row in np.flatnonzero(is_read)), len(self._cases)).T
+        rows = membership(([row] for row in np.flatnonzero(is_read).tolist()), len(self._cases)).T
         return (rows @ vstack(list(gists), "csr")).tocsr()
 
     def fit(self) -> Model:

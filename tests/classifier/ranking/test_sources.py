@@ -77,6 +77,7 @@ def test_the_reading_behind_highlights_is_the_one_that_was_ranked(kind):
 
 def test_a_petition_without_an_addressee_is_still_whole_and_a_summary_is_not():
     assert read(EVICTION.petition().partition("\n")[2]).whole
+    assert read(f"{EVICTION.summary()} Pede deferimento.").whole
     assert not read(EVICTION.summary()).whole
 
 
