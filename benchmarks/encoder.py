@@ -18,7 +18,7 @@ import torch
 from benchmarks.encoder_plain import Plain, plain_loop
 from benchmarks.ranking_data import FILES, Document, corpus, examples, whole_table
 from classifier.encoder import backend
-from classifier.encoder.blend import SURE
+from classifier.encoder.blend import Weights
 from classifier.encoder.combined import Combined, Encoder, Scope
 from classifier.encoder.contract import FOLDER, Job, Paths
 from classifier.encoder.hardware import best_device, has_bf16
@@ -87,33 +87,36 @@ def study_of(documents: Sequence[Document]) -> Study:
 
 
 def claims(work: Path, encoder: str) -> None:
-    """The encoder alone and combined with the sparse engine. It leaves the model for the other checks."""
-    dev, model, study = corpus("claims-dev"), work / "claims", study_of(corpus("claims-train"))
-    train(examples(corpus("claims-train")), whole_table(), into=model, champion=None, cache=work)
-    seconds = fit(study, model / FOLDER, encoder=encoder, max_steps=0 if GPU else 364)
+    """The encoder alone. It leaves the model for the next three checks."""
+    dev, folder = corpus("claims-dev"), work / "claims" / FOLDER
+    folder.parent.mkdir()
+    seconds = fit(study_of(corpus("claims-train")), folder, encoder=encoder, max_steps=0 if GPU else 364)
     (work / "seconds").write_text(str(seconds))
-    trained = Encoder(model / FOLDER)
-    alone = answers(dev, trained.predictor.labels, trained.predictor.probabilities([one.text for one in dev]))
-    report("encoder alone", seconds=seconds, **figures(alone))
+    model = backend.load(folder)
+    found = answers(dev, model.labels, model.probabilities([one.text for one in dev]))
+    report("encoder alone", seconds=seconds, **figures(found))
 
-    engine = Engine(whole_table(), model=model, cache=work)
-    report("held out", **study.judge(model / FOLDER, engine))
-    for name in ("claims-dev", "petitions"):
-        documents, sides = corpus(name), []
-        for encoders in ([], [trained]):
-            ranked = Combined(engine, whole_table(), encoders).rank([Query(one.text) for one in documents], 3)
-            lists = [answered.ranking.suggestions for answered in ranked]
-            sides.append(
-                [
-                    Answer(d.codes, [s.code for s in found], found[0].confidence)
-                    for d, found in zip(documents, lists, strict=True)
-                ]
-            )
-        report(
-            f"{name}: sparse", sure=np.mean([one.confidence >= SURE for one in sides[0]]), **figures(sides[0])
-        )
-        report(f"{name}: combined", asked=sum(bool(one.encoder) for one in ranked), **figures(sides[1]))
-        report(f"{name}: gain", **figures(sides[1], sides[0]))
+
+def combined(work: Path, encoder: str) -> None:
+    """The gain on the sparse engine: as the held-out cases decide, and with the encoder forced in."""
+    sparse, folder = Path(mkdtemp(dir=work)), work / "claims" / FOLDER
+    train(examples(corpus("claims-train")), whole_table(), into=sparse, champion=None, cache=work)
+    engine, forced, dev = (
+        Engine(whole_table(), model=sparse, cache=work),
+        Encoder(folder),
+        corpus("claims-dev"),
+    )
+    report("held out", **study_of(corpus("claims-train")).judge(folder, engine))
+    forced.weights = {"summary": Weights(sparse=0.9, encoder=0.1)}
+    alone: list[Answer] = []
+    for name, encoders in {"sparse": [], "gain": [Encoder(folder)], "forced gain": [forced]}.items():
+        ranked = Combined(engine, whole_table(), encoders).rank([Query(one.text) for one in dev], 3)
+        found = [
+            Answer(one.codes, [s.code for s in ranking.suggestions], ranking.suggestions[0].confidence)
+            for one, (ranking, _) in zip(dev, ranked, strict=True)
+        ]
+        report(name, asked=sum(bool(one.encoder) for one in ranked), **figures(found, alone))
+        alone = alone or found
 
 
 def plain(work: Path, encoder: str) -> None:
@@ -186,9 +189,9 @@ def long(work: Path, encoder: str) -> None:
 
 
 def main() -> None:
-    checks = {check.__name__: check for check in (claims, plain, inference, approaches, long)}
+    checks = {check.__name__: check for check in (claims, combined, plain, inference, approaches, long)}
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument("checks", nargs="+", choices=checks, help="plain and inference need claims first")
+    parser.add_argument("checks", nargs="+", choices=checks, help="combined, plain and inference need claims")
     parser.add_argument("--encoder", default=MINILM)
     parser.add_argument("--work", type=Path, required=True, help="a folder for the models")
     arguments = parser.parse_args()

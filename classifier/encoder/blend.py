@@ -20,7 +20,6 @@ CANDIDATES = 30
 SURE = 0.8
 """On a CPU, the encoder is not asked about a petition whose first suggestion has this confidence."""
 _LEAST_CASES = 30
-_STANDARD_ERRORS = 2.0
 _FLOOR = 1e-4
 
 
@@ -86,9 +85,10 @@ def fit_weights(heard: Opinions, right: Array) -> Weights | None:
     likelier = clearly_positive(likelihoods(weights) - likelihoods(best([0.0])))
     rows = np.arange(len(right))
     gained = 1 * right[rows, heard.blended(weights).argmax(axis=1)] - right[:, 0]
-    return weights if likelier and gained.sum() > 0 and gained[heard.sparse[:, 0] < SURE].sum() >= 0 else None
+    first_more_often = clearly_positive(gained, errors=1) and gained[heard.sparse[:, 0] < SURE].sum() >= 0
+    return weights if likelier and first_more_often else None
 
 
-def clearly_positive(gains: Array) -> bool:
-    """The added one stands for a case that went the other way, so that a handful proves nothing."""
-    return len(gains) > 1 and bool(gains.sum() > _STANDARD_ERRORS * np.sqrt(len(gains) * gains.var() + 1))
+def clearly_positive(gains: Array, errors: float = 2) -> bool:
+    """By this many standard errors. The added one is a case that went the other way: few prove nothing."""
+    return len(gains) > 1 and bool(gains.sum() > errors * np.sqrt(len(gains) * gains.var() + 1))

@@ -58,7 +58,7 @@ def assert_alike(*folders):
         ({"contrastive": True}, None),
         ({"prompts": True}, None),
         ({"approach": "group"}, None),
-        ({"layers": 1, "word_epochs": 2}, None),
+        ({"layers": 0, "word_epochs": 2}, None),
         ({"strategy": "first"}, EARLY),
         ({"strategy": "last"}, LATE),
         ({"strategy": "mean"}, MIDWAY),

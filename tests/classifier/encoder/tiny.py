@@ -38,7 +38,7 @@ SHAPES = {
     },
 }
 QUICK = {
-    "preset": "full", "window": 16, "overlap": 2, "trained_windows": 0, "batch": 16, "epochs": 3,
+    "preset": "full", "layers": 1, "window": 16, "overlap": 2, "trained_windows": 0, "batch": 16, "epochs": 3,
     "rate": 1e-3, "word_rate": 1e-2, "head_rate": 2e-2, "dropout": False,
 }  # fmt: skip
 
@@ -96,7 +96,7 @@ def signed(count, codes, seed=0, opening="O autor pede indenização por dano mo
 
 def write_history(folder):
     """Decided cases of three real subjects, two of which only an encoder can tell apart."""
-    cases = signed(320, CODES) + signed(120, [EVICTION] * 2, opening="Despejo por falta de pagamento.")
+    cases = signed(320, CODES) + signed(90, [EVICTION] * 2, opening="Despejo por falta de pagamento.")
     rows = [
         json.dumps({"id": str(n), "text": text, "subject_code": code}) for n, (text, code) in enumerate(cases)
     ]
