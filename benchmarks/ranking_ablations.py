@@ -9,19 +9,18 @@ from unittest.mock import patch
 
 from benchmarks.ranking_data import Document, corpus, examples, whole_table
 from benchmarks.ranking_systems import Suggestions
-from classifier.evidence.cases import Neighbours
-from classifier.evidence.source import Signal
 from classifier.legal.folding import words_of
 from classifier.legal.stemming import stem
 from classifier.legal.structure import Structure
 from classifier.legal.tables import word_list
 from classifier.ranking.engine import Engine
+from classifier.ranking.learned import LearnedRanker, Shortlist
 from classifier.ranking.results import Query
 from classifier.training.run import train
 
 _STOP_WORDS = word_list("stop_words")
 _stem = cache(stem)
-_neighbours = Neighbours.signals
+_shortlist = LearnedRanker.shortlist
 
 
 def _bare_terms(text: str) -> list[str]:
@@ -32,8 +31,11 @@ def _bare_spans(text: str, spans: Iterable[tuple[int, int]], masked: bool) -> li
     return [_bare_terms(text[start:end]) for start, end in spans]
 
 
-def _silent(*arguments: Any) -> dict[str, Signal]:
-    return {name: Signal(0 * signal.scores) for name, signal in _neighbours(*arguments).items()}
+def _without_neighbours(*arguments: Any) -> Shortlist:
+    """They no longer order the labels. The closest case still tells whether the history applies at all."""
+    shortlist = _shortlist(*arguments)
+    silenced = {name: 0 * shortlist.features[name] for name in ("votes", "closest")}
+    return shortlist._replace(features=shortlist.features | silenced)
 
 
 ABLATIONS: dict[str, dict[str, Callable[..., Any]]] = {
@@ -47,7 +49,7 @@ ABLATIONS: dict[str, dict[str, Callable[..., Any]]] = {
         "classifier.evidence.reading.structure": lambda text: Structure(None, None, None, (), ())
     },
     "no guide": {"classifier.ranking.index.load_guide": dict},
-    "no neighbours": {"classifier.evidence.cases.Neighbours.signals": _silent},
+    "no neighbours": {"classifier.ranking.learned.LearnedRanker.shortlist": _without_neighbours},
 }
 
 
