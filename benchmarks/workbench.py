@@ -108,7 +108,7 @@ def through_the_pages(site: Installation, link: str) -> dict[str, float]:
     http = requests.Session()
     http.trust_env = False
     http.cookies.update(cookies)
-    http.headers |= {"X-CSRFToken": cookies["triagem_csrf"], "Accept": "application/json"}
+    http.headers.update({"X-CSRFToken": cookies["triagem_csrf"], "Accept": "application/json"})
 
     def decide() -> None:
         case = http.post(f"{site.url}/review/next/").text

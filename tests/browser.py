@@ -24,7 +24,7 @@ def chromium():
 
 
 def open_page(browser, url, password_link=None):
-    """A window of its own at 1366×768, signed in if a password link is given. `.errors` lists script errors."""
+    """A window of its own, signed in if a password link is given. `.errors` lists its script errors."""
     page = browser.new_context(base_url=url, viewport={"width": 1366, "height": 768}).new_page()
     page.errors = []
     page.on("pageerror", lambda error: page.errors.append(str(error)))

@@ -268,3 +268,23 @@ def test_a_preview_imports_nothing_even_without_a_table(tmp_path, capsys):
     (file := tmp_path / "a.txt").write_text(texts.EVICTION)
     call_command("import", file, "--preview")
     assert (Petition.objects.count(), "Arquivos de petição: 1" in capsys.readouterr().out) == (0, True)
+
+
+def test_a_name_that_fits_a_sealed_namesake_seals_unless_the_text_is_clearly_an_adults_crime(send):
+    accounts = {
+        "adult": "O Ministério Público oferece denúncia contra o réu, incurso no art. 33 da Lei 11.343/2006, "
+        "preso em flagrante por trazer consigo porções de cocaína para venda, em tráfico de drogas.",
+        "child": "O Ministério Público oferece representação contra o adolescente por ato infracional "
+        "análogo ao tráfico de drogas, e pede medida socioeducativa de internação, pelo art. 122 do ECA.",
+        "unclear": "Segue o documento conforme combinado ontem.",
+    }
+    rows = (
+        {"id": name, "text": text, "subject_code": 3608, "namesakes": [9859]}
+        for name, text in accounts.items()
+    )
+    send({"h.jsonl": lines(*rows)})
+    assert dict(Petition.objects.values_list("name", "sealed")) == {
+        "adult": False,
+        "child": True,
+        "unclear": True,
+    }

@@ -15,6 +15,7 @@ from classifier.reading.reasons import Unreadable
 from classifier.reading.text import read_text
 from webapp.accounts.services import unit_named
 from webapp.batches.models import Batch, Item, Rejection
+from webapp.batches.namesakes import place_among_namesakes
 from webapp.batches.services import documents_of
 from webapp.jobs.queues import Queue, wake
 from webapp.petitions import changes
@@ -62,6 +63,7 @@ class RowLoader:
         digest = hashlib.sha256(document.text.encode()).hexdigest()
         petition = self._petition(row.id or f"{source}:{row.line}", digest, row)
         petition.has_original, petition.step = False, Step.CLASSIFY
+        place_among_namesakes(petition, document.text, row.subjects, self.table)
         return Draft(with_document(petition, document), document.text, row, None, self._decision(row))
 
     def save(self, prepared: list[Draft | Rejection], *, source: str) -> None:

@@ -14,7 +14,10 @@ def sealed_state(petition: Petition, table: Table) -> bool | None:
     """By its mark, its decided subjects or else the declared or first suggested one. None if unknown."""
     subjects, decision = table.subjects, petition.decision
     # Of two decisions that differ, either may be the right one.
-    decided = [code for one in (decision, decision and decision.contests) if one for code in one.subjects]
+    decided: list[str] = []
+    for one in filter(None, (decision, decision and decision.contests)):
+        decided += _likeliest(one.candidates, petition.suggested, subjects) or one.candidates
+        decided += one.complements
     if decided:
         return petition.marked_sealed or _any(decided, subjects) or _unless_unread(petition)
     suspected = [petition.suggested]
