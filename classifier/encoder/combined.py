@@ -14,13 +14,13 @@ from classifier.encoder.contract import BLEND, Predictor, backend
 from classifier.evidence.arrays import Array
 from classifier.evidence.reading import read
 from classifier.legal.structure import structure
-from classifier.ranking.engine import SAFE, Engine
+from classifier.ranking.doubt import has_close_second, safe_node
+from classifier.ranking.engine import Engine
 from classifier.ranking.results import Query, Ranking, Suggestion
 from classifier.taxonomy.tree import Branch, Taxonomy
 
 logger = logging.getLogger(__name__)
 
-_CLOSE_RATIO, _CLOSE_LEAST = 0.5, 0.15
 
 
 class Scope(NamedTuple):
@@ -118,18 +118,15 @@ class Combined:
 
     def _reranked(self, query: Query, ranking: Ranking, confidences: Array) -> Ranking:
         suggestions = reordered(ranking.suggestions, confidences, self._taxonomy)
-        first, second = suggestions[0], suggestions[1].confidence if suggestions[1:] else 0
-        levels = zip(self._taxonomy.path(first.code), first.levels, strict=True)
-        safe = [code for code, level in levels if level >= SAFE and self._taxonomy[code].active]
-        complements = ranking.complements
+        first, complements = suggestions[0], ranking.complements
         if first.code != ranking.suggestions[0].code:
             (under,) = self._engine.rank([replace(query, root=first.code)], 1)
             complements = under.complements if [one.code for one in under.suggestions] == [first.code] else ()
         return replace(
             ranking,
             suggestions=suggestions,
-            safe=safe[-1] if safe else None,
-            close_second=second >= max(_CLOSE_RATIO * first.confidence, _CLOSE_LEAST),
+            safe=safe_node(suggestions, self._taxonomy),
+            close_second=has_close_second(suggestions),
             complements=complements,
         )
 

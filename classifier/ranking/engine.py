@@ -9,6 +9,7 @@ from classifier.evidence.arrays import Array, top_columns
 from classifier.evidence.batch import Batch
 from classifier.evidence.columns import Columns
 from classifier.evidence.reading import Reading, read, read_located
+from classifier.ranking.doubt import has_close_second, safe_node
 from classifier.ranking.guided import GuidedRanker
 from classifier.ranking.index import cached_index
 from classifier.ranking.learned import LearnedRanker
@@ -18,10 +19,6 @@ from classifier.ranking.ranker import BATCH_SIZE, Belief, believe
 from classifier.ranking.results import Neighbour, Passage, Query, Ranking, Suggestion
 from classifier.taxonomy.tree import Taxonomy
 
-SAFE = 0.7
-"""The confidence from which a node is safe to name."""
-_CLOSE_RATIO = 0.5
-_CLOSE_LEAST = 0.15
 _MOST_COMPLEMENTS = 4
 _COMPLEMENT_EVIDENCE = 0.3
 _MOST_NEIGHBOURS = 10
@@ -75,11 +72,10 @@ class Engine:
                 for column, confidence in zip(best.tolist(), confidences[best].tolist(), strict=True)
                 if confidence > 0
             ]
-            first, second = ([suggestion.confidence for suggestion in suggestions] + [0, 0])[:2]
             yield Ranking(
                 suggestions=tuple(suggestions[:top]),
-                safe=self._safe(suggestions[0]) if suggestions else None,
-                close_second=second >= max(_CLOSE_RATIO * first, _CLOSE_LEAST),
+                safe=safe_node(suggestions, self._columns.taxonomy),
+                close_second=has_close_second(suggestions),
                 complements=self._complements(belief, row, best[0]) if suggestions else (),
                 neighbours=self._neighbours(belief, row),
             )
@@ -89,11 +85,6 @@ class Engine:
         sums = (running.item(subtree.stop) - running.item(subtree.start) for subtree in subtrees)
         confidence = min(confidence, 1.0)
         return Suggestion(code, confidence, tuple([min(max(total, confidence), 1.0) for total in sums]))
-
-    def _safe(self, first: Suggestion) -> str | None:
-        levels = zip(self._columns.taxonomy.path(first.code), first.levels, strict=True)
-        safe = [code for code, level in levels if level >= SAFE and code in self._columns.of]
-        return safe[-1] if safe else None
 
     def _complements(self, belief: Belief, row: int, first: int) -> tuple[str, ...]:
         """Those that the court usually adds, then those of the guide that the text bears out."""

@@ -3,6 +3,7 @@
 Each step commits with its own progress, so a worker that dies is followed from where it stopped.
 """
 
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import islice
@@ -21,9 +22,12 @@ from webapp.jobs.leases import MAX_ATTEMPTS, RELEASED, lease
 from webapp.petitions import originals
 from webapp.problems import INTERRUPTED
 
+ENTRIES_AT_ONCE = 20
 ROWS_AT_ONCE = 250
 CHARACTERS_AT_ONCE = 1_000_000
 """These keep a transaction short, since on SQLite everyone else's writes wait for it."""
+REST_SECONDS = 0.12
+"""Between transactions that would run back to back. A writer that waits for SQLite looks every 0.1 s."""
 
 
 class Stopped(Exception):
@@ -58,6 +62,7 @@ class _Work:
             with self._step():
                 if not withdraw_some(self.batch):
                     return Stage.WITHDRAWN
+            time.sleep(REST_SECONDS)
 
     def _load(self) -> Stage:
         if self.batch.attempts > MAX_ATTEMPTS:
@@ -75,17 +80,18 @@ class _Work:
         while documents := list(self.pending[:ROWS_AT_ONCE]):
             with self._step():
                 loader.save([loader.from_document(document) for document in documents], source="")
+            time.sleep(REST_SECONDS)
         return Stage.LOADED
 
     def _unzip(self, item: Item) -> None:
         with self._alone(item), open_archive(originals.path_of(item.digest)) as archive:
-            for entry in islice(archive, item.handled, None):
+            entries = islice(archive, item.handled, None)
+            while some := list(islice(entries, ENTRIES_AT_ONCE)):
                 # Outside a step, as unzipping is slow. An entry added twice is then found to be a duplicate.
-                add_entry(batch=self.batch, entry=entry)
-                if not self.held.update(attempts=1):
-                    raise Stopped
-                Item.objects.filter(pk=item.pk).update(handled=F("handled") + 1)
-                self.on_progress()
+                for entry in some:
+                    add_entry(batch=self.batch, entry=entry)
+                with self._step():
+                    Item.objects.filter(pk=item.pk).update(handled=F("handled") + len(some))
 
     def _opens(self, table: Item) -> bool:
         try:
