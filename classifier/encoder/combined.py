@@ -22,7 +22,6 @@ from classifier.taxonomy.tree import Branch, Taxonomy
 logger = logging.getLogger(__name__)
 
 
-
 class Scope(NamedTuple):
     """The petitions that an encoder is for. By default, all of them."""
 

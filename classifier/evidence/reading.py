@@ -1,5 +1,6 @@
 """A text as the evidence sources see it: the keys of its words and citations, and the zone of each."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from typing import NamedTuple
@@ -10,7 +11,7 @@ import numpy as np
 from classifier.evidence.arrays import Array
 from classifier.legal.citations import Citation, citations
 from classifier.legal.structure import Kind, Structure, structure
-from classifier.legal.terms import Term, located_terms, terms, terms_by_span
+from classifier.legal.terms import LocatedTerms, terms, terms_by_span
 from classifier.taxonomy.tree import Branch
 
 _STEM_LETTERS = 7
@@ -49,7 +50,7 @@ class Reading(NamedTuple):
 class Places(NamedTuple):
     """Where the words and citations of a reading are in its text."""
 
-    words: list[Term]
+    words: LocatedTerms
     cited: list[Citation]
 
 
@@ -88,9 +89,10 @@ def read_located(text: str) -> tuple[Reading, Places]:
     """The same reading, more slowly, with the place of everything in it."""
     parts = structure(text)
     starts, zones = _zones(parts)
-    located = located_terms(text)
-    words = word_keys(term.text for term in located)
-    reading = _reading(text, parts, words, _zones_at(located, starts, zones), starts, zones)
+    located = LocatedTerms(text)
+    firsts = [bisect_left(located, start, key=lambda term: term.start) for start in starts]
+    word_zones = np.repeat(zones, np.diff([*firsts, len(located)]))
+    reading = _reading(text, parts, word_keys(located.texts), word_zones, starts, zones)
     return reading, Places(located, citations(text))
 
 
@@ -123,5 +125,5 @@ def _zones(parts: Structure) -> tuple[list[int], Array]:
     return starts, np.array([changes[start] for start in starts], np.uint8)
 
 
-def _zones_at(found: Sequence[Term | Citation], starts: list[int], zones: Array) -> Array:
+def _zones_at(found: Sequence[Citation], starts: list[int], zones: Array) -> Array:
     return zones[np.searchsorted(starts, [item.start for item in found], "right") - 1]

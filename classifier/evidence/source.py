@@ -52,8 +52,16 @@ class View(NamedTuple):
     def support(self, table: Sparse, mixture: Array) -> Array:
         """What each occurrence adds to a weighted sum of the table's columns."""
         known = self.terms >= 0
+        key = (id(self.terms), id(table))
+        if key not in self.batch.memory:  # Each suggestion asks for the same rows.
+            self.batch.memory[key] = self.terms, table, table[self.terms[known]].tocsc()
+        rows = self.batch.memory[key][2]
+        sums = np.zeros(rows.shape[0])
+        for column in np.flatnonzero(mixture):
+            cells = slice(rows.indptr[column], rows.indptr[column + 1])
+            sums[rows.indices[cells]] += rows.data[cells] * mixture[column]
         credit = np.zeros(len(self.terms))
-        credit[known] = self.values[known] * (table[self.terms[known]] @ mixture)
+        credit[known] = self.values[known] * sums
         return self.batch.spread(credit, self.emphasis)
 
     def support_of(self, table: Sparse, column: int) -> Array:

@@ -13,7 +13,7 @@ from classifier.legal.rewriting import Rewritten
 from classifier.legal.stemming import stem
 from classifier.legal.tables import word_list
 
-__all__ = ["Term", "fold", "located_terms", "terms", "terms_by_span"]
+__all__ = ["LocatedTerms", "Term", "fold", "terms", "terms_by_span"]
 
 _STOP_WORDS = word_list("stop_words")
 _LONGEST_WORD = 30
@@ -64,15 +64,23 @@ def terms_by_span(text: str, spans: Iterable[tuple[int, int]], *, masked: bool =
     return [_split(words.text[place(start) : place(end)]) for start, end in spans]
 
 
-def located_terms(text: str, *, masked: bool = False) -> list[Term]:
-    """The same terms as `terms`, each with its place in `text`."""
-    repaired = repair(text)
-    words = _words(repaired, masked)
-    return [
-        Term(term, *repaired.source_span(*words.source_span(*word.span())))
-        for word in WORD.finditer(words.text)
-        for term in _terms_of(word[0])
-    ]
+class LocatedTerms:
+    """The same terms as `terms`. Each one's place in the text is worked out only when it is asked for."""
+
+    def __init__(self, text: str, *, masked: bool = False) -> None:
+        self._repaired = repair(text)
+        self._words = _words(self._repaired, masked)
+        self._found = [
+            (term, word) for word in WORD.finditer(self._words.text) for term in _terms_of(word[0])
+        ]
+        self.texts = [term for term, _ in self._found]
+
+    def __len__(self) -> int:
+        return len(self._found)
+
+    def __getitem__(self, index: int) -> Term:
+        term, word = self._found[index]
+        return Term(term, *self._repaired.source_span(*self._words.source_span(*word.span())))
 
 
 def _words(text: Repaired, masked: bool) -> Rewritten:

@@ -54,7 +54,7 @@ def passages(belief: Belief, places: Places, credit: Array) -> list[Passage]:
         of_word[batch.places[pairs] + member] += credit[pairs] / 2
 
     runs: list[Passage] = []
-    for index in np.flatnonzero(of_word > _LEAST_WORD_SHARE * of_word.max(initial=0)):
+    for index in np.flatnonzero(of_word > _LEAST_WORD_SHARE * of_word.max(initial=0)).tolist():
         _, start, end = places.words[index]
         weight = float(of_word[index])
         if runs and start - runs[-1].end <= _WIDEST_GAP:

@@ -15,7 +15,7 @@ from classifier.legal.normalise import normalise
 from classifier.legal.stemming import stem
 from classifier.legal.structure import structure
 from classifier.legal.tables import word_list
-from classifier.legal.terms import located_terms, terms, terms_by_span
+from classifier.legal.terms import LocatedTerms, terms, terms_by_span
 from tests.classifier.legal.samples import CONSUMER, LABOUR, SHAPES
 from tests.reference import SHARED
 
@@ -60,11 +60,11 @@ def check_every_reading(text):
     hidden = masked_spans(text)
     assert all(one.end <= other.start for one, other in pairwise(hidden))
     found = entities(text)
-    for item in (*hidden, *citations(text), *found.claimants, *found.defendants, *located_terms(text)):
+    for item in (*hidden, *citations(text), *found.claimants, *found.defendants, *LocatedTerms(text)):
         assert 0 <= item.start < item.end <= len(text)
     for masked in (False, True):
         whole = terms(text, masked=masked)
-        assert [term.text for term in located_terms(text, masked=masked)] == whole
+        assert [term.text for term in LocatedTerms(text, masked=masked)] == whole
         assert list(chain(*terms_by_span(text, [span[:2] for span in spans], masked=masked))) == whole
     normalised = normalise(text)
     start, end = normalised.original_span(0, len(normalised.text))

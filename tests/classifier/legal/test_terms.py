@@ -1,6 +1,6 @@
 import pytest
 
-from classifier.legal.terms import fold, located_terms, terms, terms_by_span
+from classifier.legal.terms import LocatedTerms, fold, terms, terms_by_span
 
 
 def test_folding_drops_case_accents_and_invisible_characters():
@@ -28,7 +28,7 @@ def test_stop_words_and_numbers_go_but_negation_stays():
 
 def test_a_term_points_at_what_was_written():
     text = "O\u200b des-\npejo do CC"
-    found = [(term.text, text[term.start : term.end]) for term in located_terms(text)]
+    found = [(term.text, text[term.start : term.end]) for term in LocatedTerms(text)]
     assert found == [("despej", "des-\npejo"), ("codig", "CC"), ("civil", "CC")]
 
 
