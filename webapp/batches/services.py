@@ -123,7 +123,7 @@ def documents_of(batch: Batch) -> tuple[Archive, dict[str, Item]]:
     for item in batch.items.filter(kind=Item.Kind.DOCUMENT):
         # Two different files of one name stay two entries, so that the name is found ambiguous.
         if items.setdefault(item.name, item) is item or items[item.name].digest != item.digest:
-            entries.append(Entry(item.name, 0, partial(open, originals.path_of(item.digest), "rb")))
+            entries.append(Entry(item.name, 0, partial(originals.opened, item.digest)))
     return Archive(entries), items
 
 

@@ -21,6 +21,10 @@ def path_of(digest: str) -> Path:
     return settings.HOME / "originals" / digest[:2] / digest
 
 
+def opened(digest: str) -> IO[bytes]:
+    return path_of(digest).open("rb")
+
+
 @contextmanager
 def intake_turn() -> Iterator[None]:
     """A transaction that waits for others of its kind, so that two copies sent at once are seen as such."""

@@ -81,7 +81,7 @@ def original(request: SignedIn, pk: int) -> FileResponse:
         raise Http404
     record(request.user, Action.DOWNLOADED, petition=pk)
     return FileResponse(
-        originals.path_of(petition.digest).open("rb"),
+        originals.opened(petition.digest),
         filename=petition.name.rpartition("/")[2],
         as_attachment="download" in request.GET or not petition.inline_type,
         content_type=petition.inline_type or "application/octet-stream",
