@@ -23,7 +23,7 @@ STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 def supervise(jobs: Mapping[str, Callable[[], None]], on_started: Callable[[], None]) -> None:
     """Runs each job in a process of its own, starting again any that dies, until a signal says stop."""
     for number in STOP_SIGNALS:
-        if signal.getsignal(number) != signal.SIG_IGN:  # As under nohup.
+        if (number, signal.getsignal(number)) != (signal.SIGHUP, signal.SIG_IGN):  # As under nohup.
             signal.signal(number, lambda *_: sys.exit())
     running: dict[str, BaseProcess] = {}
     try:

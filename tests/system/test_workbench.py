@@ -154,3 +154,38 @@ def test_enter_on_a_settled_petition_moves_on_and_changes_nothing(desk):
     desk.press("Enter")
     desk.shows("2.txt")
     assert desk.api.petition(desk.keys[0])["revision"] == 1
+
+
+def test_a_blind_second_review_and_its_adjudication(desk, court, hire, window):
+    admin = window(court, hire("admin").password_link)
+
+    def sample(percent):
+        admin.goto("/settings/")
+        admin.fill("[name=second_review_percent]", percent)
+        admin.keyboard.press("Enter")
+        expect(admin.get_by_text("Alterações salvas")).to_be_visible()
+
+    sample("100")
+    desk.press("2", "Enter")
+    assert desk.stored(1, "referral") == "second"
+    sample("0")
+    for decisions_shown, referral in ((0, "disputed"), (2, None)):
+        page = window(court, hire("reviewer").password_link)
+        page.goto("/review/?lane=referred")
+        expect(page.locator(".case[data-id] h1")).to_have_text("1.pdf")
+        expect(page.locator(".decision")).to_have_count(decisions_shown)
+        page.keyboard.press("Enter")
+        expect(page.get_by_text("Nada para revisar")).to_be_visible()
+        assert desk.api.petition(desk.keys[0])["referral"] == referral
+    assert (desk.stored(1)["kind"], desk.stored(1)["main"]) == ("adjudicated", "6226")
+
+
+def test_confirming_a_group_but_one(court, hire, window):
+    api = hire()
+    keys = [api.settled(api.upload(texts.SICK_PAY + "." * number))["id"] for number in range(3)]
+    page = window(court, api.password_link)
+    page.goto("/review/groups/?threshold=70")
+    page.locator(".members input").first.press("Space")
+    page.get_by_role("button", name="Confirmar as marcadas").press("Enter")
+    expect(page.get_by_text("2 petições foram confirmadas")).to_be_visible()
+    assert sorted(api.petition(key)["state"] for key in keys) == ["decided", "decided", "ready"]
