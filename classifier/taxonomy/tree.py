@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
-# Family, children, sexual offences and domestic violence.
-SEALED_BY_LAW = frozenset({"5626", "9633", "3463", "10949", "12194"})
+# Family, children, sexual offences, domestic violence, and alimony where the table files it under procedure.
+SEALED_BY_LAW = frozenset({"5626", "9633", "3463", "10949", "12194", "10859"})
 
 
 class Branch(StrEnum):

@@ -153,6 +153,10 @@ def test_a_decision_outranks_the_suggestion_and_whoever_decided_keeps_sight(
     assert calls.listed(clerk) == [civil.pk, family.pk]
 
 
+def test_enforcing_alimony_is_sealed_although_the_table_files_it_under_procedure(clerk, ready):
+    assert calls.decide(clerk, ready(clerk), "10859").json()["sealed"] is True
+
+
 def test_only_a_cleared_reviewer_takes_the_mark_off(clerk, person, ready):
     petition = ready(clerk, sealed=True)
     for user, status in (
