@@ -57,13 +57,14 @@ def summary(petition: Petition, user: User, table: Table, *, top: int | None = N
 
 
 def detail(petition: Petition, user: User, code: int = status.HTTP_200_OK) -> Response:
+    table = current_table()
     cover = {
         "procedural_class": petition.procedural_class or None,
-        "declared_subjects": [asdict(subject) for subject in declared(petition, current_table())],
+        "declared_subjects": [asdict(subject) for subject in declared(petition, table)],
         "looks_like": petition.looks_like or None,
         "branch": petition.branch or None,
     }
-    return Response(summary(petition, user, current_table()) | cover, status=code)
+    return Response(summary(petition, user, table) | cover, status=code)
 
 
 class Petitions(viewsets.ViewSet):
