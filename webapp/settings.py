@@ -5,6 +5,7 @@ from pathlib import Path
 
 import dj_database_url
 
+from webapp.api import settings as api
 from webapp.home import open_home, secret_key
 
 PACKAGE = Path(__file__).parent
@@ -43,6 +44,10 @@ INSTALLED_APPS = [
     "webapp.review",
     "webapp.batches",
     "webapp.training",
+    "webapp.evaluation",
+    "webapp.oversight",
+    "webapp.operations",
+    "webapp.upkeep",
     "worker",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -50,7 +55,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "django_htmx",
-    "rest_framework",
+    *api.APPS,
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -112,13 +117,7 @@ LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 LOCALE_PATHS = [PACKAGE / "locale"]
 TIME_ZONE = os.environ.get("TRIAGEM_TIME_ZONE", "America/Sao_Paulo")
 
-REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["webapp.api.access.TokenAuthentication"],
-    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
-    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "UNICODE_JSON": False,  # An error may quote input that is not valid Unicode.
-    "EXCEPTION_HANDLER": "webapp.api.errors.handle",
-}
+REST_FRAMEWORK = api.REST_FRAMEWORK
 
 LOGGING = {
     "version": 1,

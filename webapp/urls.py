@@ -12,6 +12,10 @@ urlpatterns = [
     path("batches/", include("webapp.batches.urls")),
     path("subjects/", include("webapp.subjects.urls")),
     path("models/", include("webapp.training.urls")),
+    path("evaluation/", include("webapp.evaluation.urls")),
+    path("", include("webapp.oversight.urls")),
+    path("", include("webapp.operations.urls")),
+    path("", include("webapp.upkeep.urls")),
     path("audit/", include("webapp.audit.urls")),
 ]
 

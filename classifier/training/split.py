@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 from classifier.evidence.batch import Batch
 from classifier.evidence.columns import Columns
 from classifier.evidence.reading import Reading, read
-from classifier.ranking.results import Example
+from classifier.ranking.results import Example, Side
 
 ONE_HELD_OUT_IN = 10
 _CHUNK = 256
@@ -28,6 +28,9 @@ class Case(NamedTuple):
     id: str
     complements: tuple[str, ...]
     reading: Reading
+    source: str = ""
+    family: int = 0
+    """Near-duplicates have the same."""
 
 
 class Split(NamedTuple):
@@ -43,6 +46,11 @@ def text_hash(text: str) -> int:
     return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=6).digest())
 
 
+def side_of(example: Example) -> Side:
+    """For a case that no split has placed yet, the side that it would have without near-duplicates."""
+    return example.side or (Side.TRAINING if text_hash(example.text) % ONE_HELD_OUT_IN else Side.HELD_OUT)
+
+
 def split(examples: Iterable[Example], columns: Columns) -> Split:
     cases, left_out = [], Counter[str]()
     for example in examples:
@@ -55,7 +63,11 @@ def split(examples: Iterable[Example], columns: Columns) -> Split:
             left_out["no_text"] += 1
         else:
             key = text_hash(example.text)
-            cases.append(Case(key, label, example.weight, example.id, example.complements, reading))
+            cases.append(
+                Case(
+                    key, label, example.weight, example.id, example.complements, reading, example.source, key
+                )
+            )
     cases.sort(key=lambda case: case[:3])
     held_out = [case for case in cases if case.hash % ONE_HELD_OUT_IN == 0]
     return Split([case for case in cases if case.hash % ONE_HELD_OUT_IN], held_out, left_out)
