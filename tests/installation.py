@@ -3,7 +3,6 @@
 With `DATABASE_URL` it gets a database of its own on that server, and with `REDIS_URL` an emptied one there.
 """
 
-import itertools
 import json
 import os
 import re
@@ -13,14 +12,16 @@ import subprocess
 import sys
 import time
 import uuid
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import psycopg
 import redis
 import requests
 
-_redis_numbers = itertools.cycle(range(1, 16))
+# Each pytest-xdist worker has its own share of Redis's databases, each lent to one installation at a time.
+_WORKER = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+_free_redis_numbers = list(range(1 + _WORKER, 16, int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", "1"))))
 
 
 def until(condition, seconds=90, every=0.05):
@@ -66,7 +67,7 @@ class Api(requests.Session):
 
 class Installation:
     def __init__(self, home, command=None):
-        self.home, self.processes, self._database = Path(home), [], None
+        self.home, self.processes, self._ending = Path(home), [], ExitStack()
         self.command = command or [str(Path(sys.executable).with_name("triagem"))]
         self.home.mkdir(parents=True, exist_ok=True)
         self.environment = os.environ | {"TRIAGEM_HOME": str(home)}
@@ -74,11 +75,14 @@ class Installation:
             self.port = free.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
         if url := os.environ.get("DATABASE_URL"):
-            self._database = f"triagem_{uuid.uuid4().hex}"
-            self._administer(f"create database {self._database}")
-            self.environment["DATABASE_URL"] = f"{url.rpartition('/')[0]}/{self._database}"
+            database = f"triagem_{uuid.uuid4().hex}"
+            self._administer(f"create database {database}")
+            self._ending.callback(self._administer, f"drop database {database} with (force)")
+            self.environment["DATABASE_URL"] = f"{url.rpartition('/')[0]}/{database}"
         if url := os.environ.get("REDIS_URL"):
-            self.environment["REDIS_URL"] = f"{url.rpartition('/')[0]}/{next(_redis_numbers)}"
+            number = _free_redis_numbers.pop(0)
+            self._ending.callback(_free_redis_numbers.append, number)
+            self.environment["REDIS_URL"] = f"{url.rpartition('/')[0]}/{number}"
             with redis.from_url(self.environment["REDIS_URL"]) as broker:
                 broker.flushdb()
 
@@ -88,8 +92,7 @@ class Installation:
     def __exit__(self, *_):
         for process in self.processes:
             self.kill(process)
-        if self._database:
-            self._administer(f"drop database {self._database} with (force)")
+        self._ending.close()
 
     def run(self, *arguments, check=True):
         done = subprocess.run(
