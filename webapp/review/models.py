@@ -38,6 +38,8 @@ class Decision(models.Model):
     decided_on = models.DateField(null=True)
     """The date that an imported row gave."""
     created_at = models.DateTimeField(auto_now_add=True)
+    tally = models.BigIntegerField(null=True)
+    """What the dashboard counts: see `tally`."""
 
     class Meta:
         ordering = ["id"]
