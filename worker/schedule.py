@@ -2,13 +2,12 @@
 
 from typing import Any
 
-from celery.schedules import crontab
-from django.conf import settings
-
 from webapp.batches.services import LOAD_TASK
 from webapp.jobs.queues import Queue
 
 SWEEP_SECONDS = 10
+CONSIDER_SECONDS = 30
+"""The training schedule is in the database, where administrators change it, so it is looked at this often."""
 SWEEPS = {Queue.READ: ["read", LOAD_TASK], Queue.CLASSIFY: ["classify"], Queue.TRAIN: ["train"]}
 """Each looks for waiting rows, so sending them recovers from a lost message and from a dead worker alike."""
 
@@ -25,7 +24,7 @@ def schedule() -> dict[str, Any]:
     }
     training = {
         "task": "consider_training",
-        "schedule": crontab.from_string(settings.TRAINING_SCHEDULE),
-        "options": {"queue": Queue.TRAIN.value},
+        "schedule": CONSIDER_SECONDS,
+        "options": {"queue": Queue.TRAIN.value, "expires": CONSIDER_SECONDS},
     }
     return sweeps | {"consider_training": training}

@@ -8,7 +8,8 @@ from webapp.batches.services import LOAD_TASK
 from webapp.jobs.queues import Queue, wake
 from webapp.petitions.classifying import classify_next
 from webapp.petitions.reading import read_next, resume_scans, unclaimed
-from webapp.training.runs import request_run_if_changed, run_next
+from webapp.training import forgetting, schedule
+from webapp.training.runs import run_next
 from worker import readers
 from worker.slots import Slots
 
@@ -45,4 +46,5 @@ def train() -> None:
 
 @shared_task(name="consider_training")
 def consider_training() -> None:
-    request_run_if_changed()
+    forgetting.forget_sealed()
+    schedule.train_if_due()

@@ -15,10 +15,10 @@ from classifier.encoder.combined import Combined, Encoder, Scope, form_of, reord
 from classifier.encoder.contract import BLEND, SHAPE, TOKENIZER, WEIGHTS, Lesson, Progress
 from classifier.encoder.problems import EncoderProblem, Reason
 from classifier.ranking.engine import Engine
-from classifier.ranking.results import Example, Query, Side, Suggestion
+from classifier.ranking.results import Example, Query, Suggestion
 from classifier.taxonomy.tree import Taxonomy
 from classifier.training.metrics import Answer, scores
-from classifier.training.split import side_of, text_hash
+from classifier.training.split import is_held_out, text_hash
 
 Found = TypeVar("Found")
 
@@ -36,11 +36,11 @@ class Study:
         report: Callable[[Progress], None] = lambda _: None,
     ) -> None:
         self._taxonomy, self._scope, self._report = taxonomy, scope, report
-        sides: dict[Side, list[Example]] = {side: [] for side in Side}
+        self._training: list[Example] = []
+        self._held_out: list[Example] = []
         for example in examples:
             if example.weight > 0 and example.text.strip() and any(map(self._active, example.codes)):
-                sides[side_of(example)].append(example)
-        self._training, self._held_out = sides[Side.TRAINING], sides[Side.HELD_OUT]
+                (self._held_out if is_held_out(text_hash(example.text)) else self._training).append(example)
         self._held_out.sort(key=lambda example: text_hash(example.text))
 
     def lessons(self) -> list[Lesson]:

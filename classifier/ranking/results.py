@@ -1,7 +1,6 @@
 """What goes into the engine and what comes out: plain values that survive a trip through JSON."""
 
 from dataclasses import dataclass
-from enum import StrEnum
 
 from classifier.taxonomy.tree import Branch
 
@@ -50,13 +49,6 @@ class Passage:
     """The standard form of the article or precedent that the span cites, if it cites one."""
 
 
-class Side(StrEnum):
-    TRAINING = "training"
-    HELD_OUT = "held_out"
-    ASIDE = "aside"
-    """Held out, but no longer judged on: near-duplicates of it have since been trained on."""
-
-
 @dataclass(frozen=True, slots=True)
 class Example:
     """A decided case."""
@@ -68,7 +60,5 @@ class Example:
     branch: Branch | None = None
     weight: float = 1.0
     complements: tuple[str, ...] = ()
-    side: Side | None = None
-    """Where an earlier split put it."""
     source: str = ""
     """The batch or the person that gave its subject."""

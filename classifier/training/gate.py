@@ -1,7 +1,7 @@
 """Decides whether a challenger may replace the champion, on cases that neither was trained on."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from itertools import chain
 from typing import Any, NamedTuple
@@ -15,7 +15,7 @@ from classifier.ranking.learned import LearnedRanker
 from classifier.ranking.model import Model
 from classifier.ranking.ranker import believe
 from classifier.training.metrics import Answer, scores
-from classifier.training.split import Case, in_batches
+from classifier.training.split import Case, Split, in_batches
 
 _MOST_JUDGED = 5000
 _STANDARD_ERRORS = 2.0
@@ -23,6 +23,7 @@ _TOLERANCES = (0.01, 0.01, 0.04)
 """For top-1, for top-3, and for the confidence in the right subject, which moves with calibration."""
 _LEAST_FOR_CHANCE = 30
 _LEAST_AGREEMENT = 0.1
+_MOST_SOURCES = 20
 
 
 class Verdict(StrEnum):
@@ -34,7 +35,15 @@ class Verdict(StrEnum):
     NO_DATA = "no_data"
 
 
-class Result(NamedTuple):
+class Judgement(NamedTuple):
+    verdict: Verdict
+    scores: dict[str, dict[str, float]]
+    """Each model's, on the held-out cases."""
+    report: dict[str, list[dict[str, Any]]]
+    """`checks` are the comparisons made, and `sources` say who gave the recent cases their subjects."""
+
+
+class _Result(NamedTuple):
     """How one model did on one case."""
 
     answer: Answer
@@ -44,46 +53,112 @@ class Result(NamedTuple):
         return self.answer.right_within(1), self.answer.right_within(3), self.given_to_right
 
 
-def judge(
-    held_out: Sequence[Case], guided: GuidedRanker, challenger: Model, champion: Model | None
-) -> tuple[Verdict, dict[str, Any]]:
-    """The verdict and the scores behind it. With no champion, the challenger faces the guide alone."""
-    judged_before = set(champion.judged_on if champion else ())
-    old = [case for case in held_out if case.hash in judged_before][:_MOST_JUDGED]
-    new = [case for case in held_out if case.hash not in judged_before][:_MOST_JUDGED]
-    pairs = _results(old + new, guided, [challenger, champion])
-    gains = np.array([np.subtract(ours.merits(), theirs.merits()) for ours, theirs in pairs]).reshape(-1, 3)
-    # Confidence counts only on the old cases: on wrong labels, the model that knows least would win.
-    ranks, old_merits = gains[:, :2], gains[: len(old)]
+class _Duel(NamedTuple):
+    case: Case
+    challenger: _Result
+    champion: _Result
 
-    if any(_is_chance([ours.answer for ours, _ in part]) for part in (pairs[: len(old)], pairs[len(old) :])):
-        verdict = Verdict.RANDOM_LABELS
-    elif _clearly_positive(-ranks) or _clearly_positive(-old_merits):
-        verdict = Verdict.WORSE
-    else:
-        verdict = Verdict.BETTER if _clearly_positive(ranks) else Verdict.NOT_WORSE
-    return verdict, {
-        side: {
-            name: round(value, 4) for name, value in scores([pair[index].answer for pair in pairs]).items()
-        }
-        for index, side in enumerate(("challenger", "champion"))
+
+def judge(cases: Split, guided: GuidedRanker, challenger: Model, champion: Model | None) -> Judgement:
+    """With no champion, the challenger faces the guide alone."""
+    groups = {
+        name: _duels(group[:_MOST_JUDGED], guided, [challenger, champion])
+        for name, group in _groups(cases, champion).items()
+    }
+    everything = list(chain.from_iterable(groups.values()))
+    checks = [check for name, duels in groups.items() for check in _checks(name, duels)]
+    if len(everything) > max(map(len, groups.values())):
+        checks += _checks("all", everything)
+    failures = {check["failure"] for check in checks}
+    verdict = next((one for one in (Verdict.RANDOM_LABELS, Verdict.WORSE) if one in failures), None)
+    scored = groups["earlier"] + groups["recent"]
+    return Judgement(
+        verdict or (Verdict.BETTER if _clearly_positive(_gains(everything)[:, :2]) else Verdict.NOT_WORSE),
+        {
+            side: {name: round(value, 4) for name, value in scores(_answers(scored, side)).items()}
+            for side in ("challenger", "champion")
+        },
+        {"checks": checks, "sources": _sources(groups["recent"] + groups["recent_repeats"])},
+    )
+
+
+def _groups(cases: Split, champion: Model | None) -> dict[str, list[Case]]:
+    """Repeats are judged apart, so that one template can neither hide a loss nor be spoilt unseen."""
+    judged_before = set(champion.judged_on if champion else ())
+    authority: defaultdict[int, tuple[float, tuple[str, ...]]] = defaultdict(lambda: (0.0, ()))
+    for case in cases.training:
+        authority[case.family] = max(authority[case.family], (case.weight, case.label))
+    # Where people have corrected a template's imported subject, the new model is right to differ from it.
+    repeats = [
+        case
+        for case in cases.repeats
+        if authority[case.family][0] <= case.weight or authority[case.family][1] == case.label
+    ]
+    return {
+        age + kind: [case for case in group if (case.hash in judged_before) == (age == "earlier")]
+        for kind, group in (("", cases.held_out), ("_repeats", repeats))
+        for age in ("earlier", "recent")
     }
 
 
-def _results(cases: Sequence[Case], guided: GuidedRanker, models: list[Model | None]) -> list[list[Result]]:
-    """Cases by models."""
-    columns = guided.columns
-    rankers = [LearnedRanker(columns, model) if model else None for model in models]
+def _checks(name: str, duels: Sequence[_Duel]) -> Iterator[dict[str, Any]]:
+    """One for the whole group and, if it spans branches, one for each."""
+    by_branch: defaultdict[str, list[_Duel]] = defaultdict(list)
+    for duel in duels:
+        by_branch[duel.case.reading.branch or ""].append(duel)
+    parts = {**(by_branch if len(by_branch) > 1 else {}), "": duels}
+    for branch, part in sorted(parts.items()):
+        # Confidence counts only on the earlier cases: on wrong labels, the model that knows least would win.
+        losses = -_gains(part)[:, : 3 if name.startswith("earlier") else 2]
+        if not branch and _is_chance(_answers(part, "challenger")):
+            failure = Verdict.RANDOM_LABELS.value
+        else:
+            failure = Verdict.WORSE.value if _clearly_positive(losses) else ""
+        if part:
+            yield {"group": name, "branch": str(branch), "failure": failure} | _means(part)
 
-    def result(case: Case, confidences: Array) -> Result:
+
+def _sources(duels: Sequence[_Duel]) -> list[dict[str, Any]]:
+    """First those with the most subjects that the champion disagrees with."""
+    by_source: defaultdict[str, list[_Duel]] = defaultdict(list)
+    for duel in duels:
+        by_source[duel.case.source].append(duel)
+    rows = [
+        {"source": source, "random": _is_chance(_answers(part, "challenger"))} | _means(part)
+        for source, part in by_source.items()
+    ]
+    rows.sort(key=lambda row: (not row["random"], -row["cases"] * (1 - row["champion"]["top3"])))
+    return rows[:_MOST_SOURCES]
+
+
+def _means(duels: Sequence[_Duel]) -> dict[str, Any]:
+    means = np.mean([(duel.challenger.merits(), duel.champion.merits()) for duel in duels], axis=0).round(4)
+    challenger, champion = (dict(zip(("top1", "top3", "belief"), row, strict=True)) for row in means.tolist())
+    return {"cases": len(duels), "challenger": challenger, "champion": champion}
+
+
+def _answers(duels: Sequence[_Duel], side: str) -> list[Answer]:
+    return [getattr(duel, side).answer for duel in duels]
+
+
+def _gains(duels: Sequence[_Duel]) -> Array:
+    gains = [np.subtract(duel.challenger.merits(), duel.champion.merits()) for duel in duels]
+    return np.array(gains).reshape(-1, 3)
+
+
+def _duels(cases: Sequence[Case], guided: GuidedRanker, models: list[Model | None]) -> list[_Duel]:
+    columns = guided.columns
+    rankers = [LearnedRanker(columns, model) if model and cases else None for model in models]
+
+    def result(case: Case, confidences: Array) -> _Result:
         best = top_columns(confidences[None], 3)[0]
         answer = Answer(case.label, [columns.codes[column] for column in best], confidences[best[0]])
-        return Result(answer, sum(confidences[columns.of[code]] for code in case.label))
+        return _Result(answer, sum(confidences[columns.of[code]] for code in case.label))
 
-    def on_batch(chunk: Sequence[Case], batch: Batch) -> list[list[Result]]:
+    def on_batch(chunk: Sequence[Case], batch: Batch) -> list[_Duel]:
         guess = guided.guess(batch)
-        beliefs = [believe(batch, guess, ranker).confidences for ranker in rankers]
-        return [[result(case, belief[row]) for belief in beliefs] for row, case in enumerate(chunk)]
+        ours, theirs = (believe(batch, guess, ranker).confidences for ranker in rankers)
+        return [_Duel(case, result(case, ours[n]), result(case, theirs[n])) for n, case in enumerate(chunk)]
 
     return list(chain.from_iterable(in_batches(cases, on_batch)))
 
@@ -104,4 +179,4 @@ def _is_chance(answers: Sequence[Answer]) -> bool:
     labels = Counter(code for answer in answers for code in answer.accepted)
     chance = sum(labels[answer.suggested[0]] for answer in answers) / len(answers) ** 2
     accuracy = sum(answer.right_within(1) for answer in answers) / len(answers)
-    return chance < 0.5 and accuracy - chance < _LEAST_AGREEMENT
+    return bool(chance < 0.5 and accuracy - chance < _LEAST_AGREEMENT)

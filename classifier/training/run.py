@@ -29,6 +29,8 @@ LEAST_CASES = 5
 class Outcome:
     verdict: Verdict
     card: dict[str, Any]
+    report: dict[str, Any]
+    """The gate's. It names the court's batches and people, so it stays off the card."""
 
     @property
     def passed(self) -> bool:
@@ -50,19 +52,20 @@ def train(
     columns = Columns(taxonomy)
     cases = split(examples, columns)
     card = _card(cases)
-    if len(cases.training) + len(cases.held_out) < LEAST_CASES or len(cases.training) < 2:
-        return Outcome(Verdict.NO_DATA, card | {"verdict": Verdict.NO_DATA.value})
+    if len(cases.cases) < LEAST_CASES or len(cases.training) < 2:
+        return Outcome(Verdict.NO_DATA, card | {"verdict": Verdict.NO_DATA.value}, {})
 
     guided = GuidedRanker(columns, cached_index(columns, cache))
-    model = replace(Fitter(cases.training, guided).fit(), judged_on=[case.hash for case in cases.held_out])
-    verdict, scores = judge(cases.held_out, guided, model, reigning)
+    judged_on = [case.hash for case in cases.held_out + cases.repeats]
+    model = replace(Fitter(cases.training, guided).fit(), judged_on=judged_on)
+    verdict, scores, report = judge(cases, guided, model, reigning)
     card |= {"verdict": verdict.value, "scores": scores}
     model.save(into, card)
-    return Outcome(verdict, card)
+    return Outcome(verdict, card, report)
 
 
 def _card(cases: Split) -> dict[str, Any]:
-    every = cases.training + cases.held_out
+    every = cases.cases
     data = hashlib.sha256("".join(repr(case[:3]) for case in every).encode())
     return {
         "format": FORMAT,
@@ -70,6 +73,7 @@ def _card(cases: Split) -> dict[str, Any]:
             "cases": len(every),
             "trained": len(cases.training),
             "held_out": len(cases.held_out),
+            "repeats": len(cases.repeats),
             "subjects": len({case.label for case in cases.training}),
             "whole_petitions": sum(case.reading.whole for case in every),
             "left_out": dict(cases.left_out),

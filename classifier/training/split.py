@@ -9,9 +9,10 @@ from typing import NamedTuple, TypeVar
 from classifier.evidence.batch import Batch
 from classifier.evidence.columns import Columns
 from classifier.evidence.reading import Reading, read
-from classifier.ranking.results import Example, Side
+from classifier.ranking.results import Example
+from classifier.training.families import families
 
-ONE_HELD_OUT_IN = 10
+_ONE_HELD_OUT_IN = 10
 _CHUNK = 256
 _ROUND = 32 * _CHUNK
 _THREADS = 2
@@ -38,7 +39,14 @@ class Split(NamedTuple):
 
     training: list[Case]
     held_out: list[Case]
+    """Never trained on, and with no near-duplicate that is. Every score comes from these."""
+    repeats: list[Case]
+    """Never trained on, but their near-duplicates are, so a score on them would flatter."""
     left_out: Counter[str]
+
+    @property
+    def cases(self) -> list[Case]:
+        return self.training + self.held_out + self.repeats
 
 
 def text_hash(text: str) -> int:
@@ -46,9 +54,9 @@ def text_hash(text: str) -> int:
     return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=6).digest())
 
 
-def side_of(example: Example) -> Side:
-    """For a case that no split has placed yet, the side that it would have without near-duplicates."""
-    return example.side or (Side.TRAINING if text_hash(example.text) % ONE_HELD_OUT_IN else Side.HELD_OUT)
+def is_held_out(key: int) -> bool:
+    """Whether the text with this hash is never trained on."""
+    return key % _ONE_HELD_OUT_IN == 0
 
 
 def split(examples: Iterable[Example], columns: Columns) -> Split:
@@ -69,8 +77,14 @@ def split(examples: Iterable[Example], columns: Columns) -> Split:
                 )
             )
     cases.sort(key=lambda case: case[:3])
-    held_out = [case for case in cases if case.hash % ONE_HELD_OUT_IN == 0]
-    return Split([case for case in cases if case.hash % ONE_HELD_OUT_IN], held_out, left_out)
+    firsts = families([case.reading.words for case in cases]).tolist()
+    cases = [case._replace(family=cases[first].hash) for case, first in zip(cases, firsts, strict=True)]
+    parts = Split([case for case in cases if not is_held_out(case.hash)], [], [], left_out)
+    learned = {case.family for case in parts.training}
+    for case in cases:
+        if is_held_out(case.hash):
+            (parts.repeats if case.family in learned else parts.held_out).append(case)
+    return parts
 
 
 def in_batches(cases: Sequence[Case], work: Callable[[Sequence[Case], Batch], Result]) -> Iterator[Result]:

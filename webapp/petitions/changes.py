@@ -17,6 +17,7 @@ from webapp.petitions.facts import typed_number, with_number
 from webapp.petitions.models import Petition, State, Step, Turn
 from webapp.petitions.sealing import sealed_state
 from webapp.subjects.table import current_table
+from webapp.training.forgetting import forget, forget_sealed
 
 
 def locked(petition: Petition) -> Petition:
@@ -49,6 +50,7 @@ def mark_sealed(*, user: User | None, petition: Petition, sealed: bool) -> Petit
     if sealed:  # Other copies of this very case would give it away.
         twins = Petition.objects.filter(digest=petition.digest, case_number=petition.case_number)
         twins.update(marked_sealed=True, sealed=True)
+        forget_sealed(twins)
     return petition
 
 
@@ -93,5 +95,6 @@ def erase(keys: list[int]) -> None:
     """Removes these petitions with all that hangs on them, and the originals that nothing else uses."""
     doomed = Petition.objects.filter(pk__in=keys)
     digests = list(doomed.filter(has_original=True).values_list("digest", flat=True))
+    forget(keys)
     doomed.only("pk").delete()
     transaction.on_commit(partial(originals.discard_unused, digests))

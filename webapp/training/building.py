@@ -18,7 +18,7 @@ from classifier.ranking.model import CARD
 from classifier.training.run import train
 from webapp.accounts.models import Court
 from webapp.subjects.table import Table
-from webapp.training import data, verdicts
+from webapp.training import data, snapshots, verdicts
 from webapp.training.models import Model, Run, in_use
 from webapp.training.serving import current_engine, encoder_of, scope_of
 
@@ -28,16 +28,19 @@ logger = logging.getLogger(__name__)
 class Builder:
     def __init__(self, run: Run, court: Court, table: Table, report: Callable[[Progress], None]) -> None:
         self._run, self._court, self._table, self._report = run, court, table, report
+        assert run.snapshot
+        self._snapshot = run.snapshot
         self._previous = in_use().filter(**run.scope).first()
 
     def build(self, folder: Path, *, checkpoints: Path) -> tuple[str, Model | None]:
         """The verdict, and the unsaved row of the model if one was written to the new `folder`."""
         run, previous = self._run, self._previous
         model = Model(run=run, folder=folder.name, card={"scope": run.scope}, **run.scope)
+        model.snapshot, model.champion = self._snapshot, previous
         keeps_encoder = bool(run.recipe is None and previous and previous.encoder)
         if run.court_wide:
             outcome = train(
-                data.examples(self._court, self._table),
+                snapshots.examples(self._snapshot, self._table),
                 self._table.subjects,
                 into=folder,
                 champion=previous.path if previous else None,
@@ -45,7 +48,7 @@ class Builder:
             )
             if not outcome.written:
                 return outcome.verdict, None
-            verdict, model.card = outcome.verdict.value, outcome.card
+            verdict, model.card, run.report = outcome.verdict.value, outcome.card, outcome.report
         elif run.recipe or keeps_encoder:
             verdict = verdicts.NOT_WORSE
         else:
@@ -57,19 +60,23 @@ class Builder:
                 verdict = verdicts.BETTER if standing > 0 else verdicts.WORSE
         if verdict == verdicts.NOT_WORSE and self._knows_less_than_an_import(model):
             verdict = verdicts.FEWER_CASES
-        model.card["verdict"] = verdict
+        model.card |= {"verdict": verdict, "snapshot": self._snapshot.digest}
         (folder / CARD).write_text(json.dumps(model.card, indent=2), encoding="utf-8")
         return verdict, model
 
     def _add_encoder(self, model: Model, folder: Path, checkpoints: Path) -> int:
         """Returns 1 or -1 if the model is then clearly better or worse than what serves its petitions now."""
         subjects, previous = self._table.subjects, self._previous
-        study = Study(data.examples(self._court, self._table), subjects, scope_of(model), self._report)
+        study = Study(
+            snapshots.examples(self._snapshot, self._table), subjects, scope_of(model), self._report
+        )
         model.recipe = self._run.recipe or (previous.recipe if previous else {})
         if facts := self._trained(study, model.recipe, folder / FOLDER, checkpoints):
+            model.encoder_snapshot = self._snapshot
             rival = Combined(current_engine().engine, subjects, self._encoders_in_its_place())
         else:
             assert previous
+            model.encoder_snapshot = previous.encoder_snapshot
             carry_over(previous.path / FOLDER, folder / FOLDER)
             facts, rival = previous.card["encoder"] | {"carried_over": True}, None
         engine = (
@@ -82,9 +89,11 @@ class Builder:
         return int(judgement["against_rival"])
 
     def _trained(self, study: Study, recipe: dict[str, Any], into: Path, checkpoints: Path) -> dict[str, Any]:
-        """A routine run trains the encoder only on a GPU, and its failure holds back no sparse model."""
-        routine, gpu = self._run.recipe is None, backend().has_gpu()
-        if routine and not (recipe and gpu):
+        """A routine run keeps the encoder if there is no GPU or its training fails, unless it must forget."""
+        taught_by = self._previous.encoder_snapshot if self._previous else None
+        may_keep = self._run.recipe is None and not (taught_by and taught_by.lost)
+        gpu = backend().has_gpu()
+        if may_keep and not (recipe and gpu):
             return {}
         try:
             job = Job(
@@ -97,7 +106,7 @@ class Builder:
             )
             return backend().fit(job, into)
         except EncoderProblem as problem:
-            if not routine or problem.reason == Reason.CANCELLED:
+            if not may_keep or problem.reason == Reason.CANCELLED:
                 raise
             logger.warning("The encoder was not trained again: %s", problem)
             return {}

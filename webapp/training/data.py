@@ -1,18 +1,21 @@
 """What a model learns from: decisions in force, and never a suggestion that nobody confirmed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any
 
-from django.db.models import Count, Max, QuerySet, Sum
+from django.db.models import QuerySet
 
 from classifier.legal.masking import mask
 from classifier.ranking.results import Example
+from classifier.taxonomy.tree import Branch
 from webapp.accounts.models import Court
 from webapp.petitions.models import Petition, Referral, State
 from webapp.review.models import Kind
 from webapp.subjects.table import Table
-from webapp.training.serving import branch_or_courts
+from webapp.training.models import Exclusion
 
-WEIGHTS = {Kind.IMPORTED: 1.0, Kind.BULK: 1.0, Kind.REVIEWED: 2.0, Kind.SECOND: 3.0, Kind.ADJUDICATED: 3.0}
+WEIGHTS = {Kind.IMPORTED: 1.0, Kind.BULK: 1.5, Kind.REVIEWED: 2.0, Kind.SECOND: 3.0, Kind.ADJUDICATED: 3.0}
+LABEL = [f"decision__{name}" for name in ("kind", "main", "namesakes", "complements", "batch", "user")]
 PAGE = 500
 
 
@@ -25,43 +28,46 @@ def decided() -> QuerySet[Petition]:
 
 
 def usable(court: Court) -> QuerySet[Petition]:
-    return decided() if court.train_on_sealed else decided().filter(sealed=False)
+    allowed = decided() if court.train_on_sealed else decided().filter(sealed=False)
+    for batch, person in Exclusion.objects.values_list("batch", "person"):
+        allowed = allowed.exclude(decision__batch=batch) if batch else allowed.exclude(decision__user=person)
+    return allowed
 
 
 def sealed_left_out(court: Court) -> int:
     return 0 if court.train_on_sealed else decided().filter(sealed=True).count()
 
 
-def data_mark(court: Court, table: Table) -> str:
-    totals = usable(court).aggregate(Count("pk"), Max("decision"), Sum("decision"))
-    return " ".join(map(str, [*totals.values(), table.version, court.branch]))
-
-
 def examples(court: Court, table: Table) -> Iterator[Example]:
-    """Read a page at a time, so that no cursor stays open for as long as the training takes."""
-    rows = usable(court).order_by("pk").values_list(
-        "pk", "content__text", "branch", "sealed",
-        "decision__kind", "decision__main", "decision__namesakes", "decision__complements",
-    )  # fmt: skip
-    key = 0
-    while page := list(rows.filter(pk__gt=key)[:PAGE]):
-        for key, text, branch, sealed, kind, main, namesakes, complements in page:
-            yield Example(
-                id=str(key),
-                text=mask(text) if sealed else text,
-                codes=tuple(dict.fromkeys(map(table.today, [main, *namesakes]))),
-                branch=branch_or_courts(branch, court),
-                weight=WEIGHTS[Kind(kind)],
-                complements=tuple(map(table.today, complements)),
-            )
+    """The cases as they stand now."""
+    rows = usable(court).values_list("pk", "content__text", "branch", "sealed", *LABEL)
+    return (example(row, table, court.branch) for page in pages(rows, "pk") for row in page)
+
+
+def example(row: Sequence[Any], table: Table, courts_branch: str) -> Example:
+    """From a petition's id, text, branch and whether to mask it, and then the `LABEL` of its decision."""
+    key, text, branch, masked, kind, main, namesakes, complements, batch, person = row
+    return Example(
+        id=str(key),
+        text=mask(text) if masked else text,
+        codes=tuple(dict.fromkeys(map(table.today, [main, *namesakes]))),
+        branch=Branch(name) if (name := branch or courts_branch) else None,
+        weight=WEIGHTS[kind],
+        complements=tuple(map(table.today, complements)),
+        source=f"batch:{batch}" if batch else f"person:{person}",
+    )
 
 
 def unlabelled(court: Court) -> Iterator[str]:
     """The texts that wait for a decision, from which an encoder may learn the court's language."""
     waiting = Petition.objects.filter(state=State.READY)
     waiting = waiting if court.train_on_sealed else waiting.filter(sealed=False)
-    rows = waiting.order_by("pk").values_list("pk", "content__text")
-    key = 0
-    while page := list(rows.filter(pk__gt=key)[:PAGE]):
-        key = page[-1][0]
-        yield from (text for _, text in page)
+    return (text for page in pages(waiting.values_list("pk", "content__text"), "pk") for _, text in page)
+
+
+def pages(rows: QuerySet[Any, Any], key: str) -> Iterator[list[Any]]:
+    """In the order of their first column, `key`. No cursor stays open for as long as a training takes."""
+    last = 0
+    while page := list(rows.filter(**{f"{key}__gt": last}).order_by(key)[:PAGE]):
+        last = page[-1][0]
+        yield page

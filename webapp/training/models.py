@@ -1,6 +1,7 @@
 from pathlib import Path
 
 from django.conf import settings
+from django.core.validators import MinValueValidator
 from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
@@ -28,6 +29,56 @@ class Scoped(models.Model):
         return {"root": self.root, "branch": self.branch}
 
 
+class Policy(models.Model):
+    """When to train: a single row."""
+
+    schedule = models.CharField(max_length=100, blank=True)
+    """A cron expression, or `schedule.NEVER`. Blank leaves it to the installation's setting."""
+    threshold = models.PositiveIntegerField(default=10, validators=[MinValueValidator(1)])
+    considered_at = models.DateTimeField(auto_now_add=True)
+
+    @classmethod
+    def current(cls) -> "Policy":
+        return cls.objects.get_or_create(pk=1)[0]
+
+
+class Exclusion(models.Model):
+    """A batch, or a person, whose decisions are not trained on."""
+
+    batch = models.OneToOneField("batches.Batch", null=True, on_delete=models.CASCADE)
+    person = models.OneToOneField("accounts.User", null=True, on_delete=models.CASCADE)
+
+
+class FrozenTable(models.Model):
+    """The subject table as a snapshot met it."""
+
+    version = models.OneToOneField("subjects.TableVersion", primary_key=True, on_delete=models.PROTECT)
+    contents = models.TextField()
+
+
+class Snapshot(models.Model):
+    """The data of a run: the entries that were in force when it was taken."""
+
+    table = models.ForeignKey(FrozenTable, on_delete=models.PROTECT)
+    branch = models.CharField(max_length=10, blank=True)
+    """The court's, for the cases that have none."""
+    digest = models.CharField(max_length=64, blank=True)
+    cases = models.PositiveIntegerField(default=0)
+    lost = models.PositiveIntegerField(default=0)
+    """How many of its cases have since been erased or sealed, and so taken out of it."""
+
+
+class Entry(models.Model):
+    """A decided case, in every snapshot from `since` to just before `until`. So a run stores only changes."""
+
+    petition = models.ForeignKey("petitions.Petition", on_delete=models.CASCADE, related_name="+")
+    decision = models.ForeignKey("review.Decision", on_delete=models.DO_NOTHING, related_name="+")
+    branch = models.CharField(max_length=10, blank=True)
+    masked = models.BooleanField()
+    since = models.BigIntegerField()
+    until = models.BigIntegerField(null=True)
+
+
 class Run(Leased, Scoped):
     """One request to train, and how it ended."""
 
@@ -40,6 +91,7 @@ class Run(Leased, Scoped):
         COMMAND = "command", _("Command")
         BUTTON = "button", _("Button")
         SCHEDULE = "schedule", _("Schedule")
+        ERASURE = "erasure", _("A case was erased or sealed")
         IMPORT = "import", _("Imported file")
 
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
@@ -52,8 +104,9 @@ class Run(Leased, Scoped):
     verdict = models.CharField(max_length=30, blank=True)
     """A code from `verdicts`."""
     detail = models.CharField(max_length=300, blank=True)
-    data_mark = models.CharField(max_length=200, blank=True)
-    """Changes whenever the training data does."""
+    snapshot = models.ForeignKey(Snapshot, null=True, on_delete=models.PROTECT)
+    report = models.JSONField(default=dict)
+    """What the gate compared."""
     sealed_left_out = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)
     finished_at = models.DateTimeField(null=True)
@@ -71,6 +124,15 @@ class Run(Leased, Scoped):
             ),
         ]
 
+    @classmethod
+    def queue_routine(cls, *, root: str = "", branch: str = "", **asked: object) -> "Run":
+        """A run that keeps the encoder in use, unless one is waiting already."""
+        waiting = {"root": root, "branch": branch, "state": cls.State.QUEUED, "recipe__isnull": True}
+        return cls.objects.get_or_create(**waiting, defaults=asked)[0]
+
+    def get_absolute_url(self) -> str:
+        return reverse("training:run", args=[self.pk])
+
     @property
     def outcome(self) -> str:
         return verdicts.explain(self.verdict, self.detail)
@@ -80,6 +142,12 @@ class Model(Scoped):
     """A pointer to an immutable folder. Promotion and rollback only move `active`."""
 
     run = models.OneToOneField(Run, null=True, on_delete=models.PROTECT)
+    champion = models.ForeignKey("self", null=True, on_delete=models.PROTECT, related_name="+")
+    """The model that it was judged against."""
+    snapshot = models.ForeignKey(Snapshot, null=True, on_delete=models.PROTECT, related_name="+")
+    """None if it was trained elsewhere, or by release 0.1.0."""
+    encoder_snapshot = models.ForeignKey(Snapshot, null=True, on_delete=models.PROTECT, related_name="+")
+    """An earlier one than `snapshot` if its encoder was kept from another model."""
     folder = models.CharField(max_length=64, unique=True)
     card = models.JSONField()
     encoder = models.CharField(max_length=300, blank=True)
@@ -109,6 +177,11 @@ class Model(Scoped):
         return self.active or self.active_in_scope
 
     @property
+    def lost_cases(self) -> int:
+        """How many of the cases behind it have since been erased or sealed."""
+        return max((one.lost for one in (self.snapshot, self.encoder_snapshot) if one), default=0)
+
+    @property
     def compared(self) -> list[dict[str, float]]:
         """Its scores and, if they were measured on the same cases, those of what it was to replace."""
         if self.encoder:
@@ -127,6 +200,8 @@ class Model(Scoped):
             "root": self.root or None,
             "branch": self.branch or None,
             "created_at": self.created_at.isoformat(),
+            "snapshot": self.snapshot.digest if self.snapshot else None,
+            "reproducible": bool(self.snapshot) and not self.lost_cases,
             "card": self.card,
         }
 

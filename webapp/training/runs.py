@@ -21,7 +21,7 @@ from webapp.jobs.leases import MAX_ATTEMPTS, RELEASED, lease
 from webapp.jobs.queues import Queue, wake
 from webapp.petitions.changes import rank_again
 from webapp.subjects.table import current_table
-from webapp.training import data, verdicts
+from webapp.training import data, forgetting, snapshots, verdicts
 from webapp.training.models import Model, Run, folder_path, in_use
 
 if TYPE_CHECKING:
@@ -42,25 +42,16 @@ def request_run(
     branch: str = "",
 ) -> Run:
     """Queues a run, or returns the like one that is waiting already. For `recipe`, see `Run.recipe`."""
-    asked = {"trigger": trigger, "requested_by": user, "root": root, "branch": branch}
-    alike = unfinished().filter(root=root, branch=branch)
+    asked: dict[str, Any] = {"trigger": trigger, "requested_by": user, "root": root, "branch": branch}
     if recipe is None:
-        run, _ = alike.get_or_create(state=Run.State.QUEUED, recipe__isnull=True, defaults=asked)
+        run = Run.queue_routine(**asked)
     else:
         _check(recipe, root)
-        same = [run for run in alike if run.recipe == recipe]
+        same = [run for run in unfinished().filter(root=root, branch=branch) if run.recipe == recipe]
         run = same[0] if same else Run.objects.create(recipe=recipe, **asked)
     if in_background:
         wake(Queue.TRAIN)
     return run
-
-
-def request_run_if_changed() -> None:
-    court, last = Court.current(), Run.objects.filter(root="", branch="").exclude(data_mark="").first()
-    if data.usable(court).exists() and not (
-        last and last.data_mark == data.data_mark(court, current_table())
-    ):
-        request_run(trigger=Run.Trigger.SCHEDULE)
 
 
 def unfinished() -> QuerySet[Run]:
@@ -144,24 +135,25 @@ def _train(run: Run, held: QuerySet[Run], watcher: Watcher) -> None:
         watcher(progress)
 
     court, table, workshop = Court.current(), current_table(), _workshop(run.pk)
-    held.update(data_mark=data.data_mark(court, table), sealed_left_out=data.sealed_left_out(court))
+    run.snapshot = snapshots.take(court, table)
+    held.update(snapshot=run.snapshot, sealed_left_out=data.sealed_left_out(court))
     draft = workshop / uuid4().hex
     verdict, model = Builder(run, court, table, report).build(draft, checkpoints=workshop / "checkpoints")
+    forgetting.forget_sealed()
     with transaction.atomic():
         for _ in held.select_for_update():
+            held.update(report=run.report)
             _finish(held, verdict)
             if model:
                 model.save()
                 if verdict in verdicts.PASSING:
                     activate(model=model)
+                    forgetting.retrain_outdated()
                 draft.replace(model.path)
 
 
 def _finish(runs: QuerySet[Run], verdict: str, detail: str = "") -> None:
-    """A run that failed leaves no mark of its data, so that the schedule tries again."""
     ending = {"state": Run.State.FINISHED, "verdict": verdict, "detail": detail[:300], "progress": {}}
-    if verdict in verdicts.FAILURES:
-        ending["data_mark"] = ""
     runs.update(finished_at=timezone.now(), **ending, **RELEASED)
 
 

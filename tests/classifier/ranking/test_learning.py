@@ -7,7 +7,7 @@ from classifier.ranking.engine import Engine
 from classifier.ranking.results import Example, Query
 from classifier.taxonomy.tree import Subject, Taxonomy
 from classifier.training.run import Verdict
-from classifier.training.split import ONE_HELD_OUT_IN, text_hash
+from classifier.training.split import is_held_out, text_hash
 from tests.classifier.ranking.conftest import first, history, retired
 from tests.classifier.ranking.petitions import (
     ALIMONY,
@@ -139,15 +139,15 @@ def test_five_cases_that_share_no_word_still_make_a_model(fit):
 def test_unusable_cases_are_counted_and_left_out(fit):
     unusable = [Example("a", "despejo", ("no such code",)), Example("b", " 123 ", ("7779",))]
     counts = fit(EVICTION.cases(10) + unusable + LUGGAGE.cases(1, weight=0)).outcome.card["counts"]
-    assert counts["cases"] == counts["trained"] + counts["held_out"] == 10
+    assert counts["cases"] == counts["trained"] + counts["held_out"] + counts["repeats"] == 10
     assert counts["left_out"] == {"inactive_subject": 1, "no_text": 1, "no_weight": 1}
 
 
 def test_held_out_cases_teach_nothing(fit):
     cases = LUGGAGE.cases(200, MATERIAL_DAMAGES)
-    held_out = [case for case in cases if text_hash(case.text) % ONE_HELD_OUT_IN == 0]
+    held_out = [case for case in cases if is_held_out(text_hash(case.text))]
     outcome, _, engine = fit(held_out + EVICTION.cases(30))
-    assert outcome.card["counts"]["held_out"] >= len(held_out) > 10
+    assert outcome.card["counts"]["trained"] <= 30 > len(held_out) > 10
     assert first(engine, held_out[0].text).code == LUGGAGE.code
 
 
@@ -161,7 +161,7 @@ def test_the_gate_passes_the_same_or_a_little_more_data(fit, trained):
 def test_the_gate_calls_a_model_better_when_it_learns_what_the_guide_gets_wrong(fit):
     outcome = fit(LUGGAGE.cases(100, MATERIAL_DAMAGES)).outcome
     assert outcome.verdict is Verdict.BETTER
-    assert [outcome.card["scores"][side]["top1"] for side in ("challenger", "champion")] == [1, 0]
+    assert [outcome.report["checks"][0][side]["top1"] for side in ("challenger", "champion")] == [1, 0]
 
 
 def test_the_gate_refuses_scrambled_labels_with_or_without_a_champion(fit):

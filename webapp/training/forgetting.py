@@ -1,0 +1,44 @@
+"""Takes erased and sealed cases out of every snapshot, and has the models that knew them trained again."""
+
+from collections.abc import Collection
+
+from django.db import transaction
+from django.db.models import Count, F, Q, QuerySet
+
+from webapp.accounts.models import Court
+from webapp.petitions.models import Petition
+from webapp.training.models import Entry, Model, Run, Snapshot, in_use
+
+
+def forget(petitions: Collection[int]) -> None:
+    _remove(Entry.objects.filter(petition__in=petitions))
+
+
+def forget_sealed(among: QuerySet[Petition] | None = None) -> None:
+    """A decision or a new table can seal a case too, so the scheduler and every run also call this."""
+    entries = Entry.objects.filter(petition__sealed=True)
+    if among is not None:
+        entries = entries.filter(petition__in=among)
+    _remove(entries.filter(masked=False) if Court.current().train_on_sealed else entries)
+
+
+def outdated() -> QuerySet[Model]:
+    """The models in use that learned from a case which has since been erased or sealed."""
+    return in_use().filter(Q(snapshot__lost__gt=0) | Q(encoder_snapshot__lost__gt=0))
+
+
+def retrain_outdated() -> None:
+    for root, branch in outdated().values_list("root", "branch"):
+        Run.queue_routine(root=root, branch=branch, trigger=Run.Trigger.ERASURE)
+
+
+def _remove(entries: QuerySet[Entry]) -> None:
+    if not entries.exists():
+        return
+    with transaction.atomic():
+        list(Court.objects.select_for_update())  # So that two callers do not both count one case.
+        for since, until, count in entries.values_list("since", "until").annotate(Count("pk")):
+            snapshots = Snapshot.objects.filter(pk__gte=since, **{"pk__lt": until} if until else {})
+            snapshots.update(lost=F("lost") + count)
+        entries.delete()
+        retrain_outdated()
