@@ -18,6 +18,7 @@ from webapp.petitions.models import Petition, Referral, State, Step
 from webapp.petitions.sealing import sealed_state
 from webapp.review.models import Comment, Decision, Kind
 from webapp.review.rules import kind_of_decision, may_reopen, may_undo
+from webapp.review.tally import tally_of
 from webapp.subjects.table import Table, current_table
 
 MOST_COMPLEMENTS = 50
@@ -149,6 +150,7 @@ def put_in_force(petition: Petition, decision: Decision | None, table: Table) ->
 
 def _append(petition: Petition, decision: Decision, table: Table) -> None:
     decision.petition, decision.table_id = petition, table.version
+    decision.tally = tally_of(decision, petition, petition.decision, table)
     decision.save()
     put_in_force(petition, None if decision.kind == Kind.REOPENED else decision, table)
     petition.save()
