@@ -7,30 +7,22 @@ import json
 import os
 import re
 import signal
-import socket
+import sqlite3
 import subprocess
 import sys
-import time
 import uuid
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 import psycopg
 import redis
 import requests
 
+from tests.services import free_port, until
+
 # Each pytest-xdist worker has its own share of Redis's databases, each lent to one installation at a time.
 _WORKER = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
 _free_redis_numbers = list(range(1 + _WORKER, 16, int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", "1"))))
-
-
-def until(condition, seconds=90, every=0.05):
-    """Returns the first true value of `condition`."""
-    deadline = time.monotonic() + seconds
-    while not (value := condition()):
-        assert time.monotonic() < deadline, "gave up waiting"
-        time.sleep(every)
-    return value
 
 
 def family_of(pid):
@@ -71,8 +63,7 @@ class Installation:
         self.command = command or [str(Path(sys.executable).with_name("triagem"))]
         self.home.mkdir(parents=True, exist_ok=True)
         self.environment = os.environ | {"TRIAGEM_HOME": str(home)}
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.port = free.getsockname()[1]
+        self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         if url := os.environ.get("DATABASE_URL"):
             database = f"triagem_{uuid.uuid4().hex}"
@@ -116,7 +107,7 @@ class Installation:
                 cwd=self.home,
                 stdout=log,
                 stderr=log,
-                start_new_session=True,
+                process_group=0,  # Not a session, as priorities count only within one.
             )
         self.processes.append(process)
         return process
@@ -144,6 +135,14 @@ class Installation:
         api = Api(self.url, token)
         api.password_link = link
         return api
+
+    def query(self, statement):
+        """The rows of a statement, straight from the database."""
+        url = self.environment.get("DATABASE_URL")
+        with closing(
+            psycopg.connect(url) if url else sqlite3.connect(self.home / "triagem.sqlite3")
+        ) as database:
+            return database.execute(statement).fetchall()
 
     @property
     def log(self):
