@@ -1,4 +1,5 @@
 PYTHON ?= python3
+HOST ?= 127.0.0.1
 PORT ?= 8000
 BIN := .venv/bin
 CATALOGUE := webapp/locale/pt_BR/LC_MESSAGES/django.po
@@ -6,7 +7,7 @@ CATALOGUE := webapp/locale/pt_BR/LC_MESSAGES/django.po
 .PHONY: run test install lint messages
 
 run: install
-	$(BIN)/triagem serve --port $(PORT)
+	$(BIN)/triagem serve --host $(HOST) --port $(PORT)
 
 test: install
 	@scripts/install-browser

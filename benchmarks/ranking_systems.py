@@ -8,7 +8,7 @@ import tempfile
 import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from benchmarks.ranking_data import Document, whole_table
 from benchmarks.served import TABLE
@@ -70,10 +70,15 @@ class Triagem:
                 )
         return path
 
-    def train(self, documents: Iterable[Document]) -> Cost:
+    def learn(self, documents: Iterable[Document]) -> tuple[dict[str, Any], Cost]:
+        """The new model, whether or not it passed the gate."""
         self._run("import", self._written(documents))
         cost = self._run("train")[1]
-        if not json.loads(self._run("models", "--json")[0].splitlines()[-1])["active"]:
+        return json.loads(self._run("models", "--json")[0].splitlines()[-1]), cost
+
+    def train(self, documents: Iterable[Document]) -> Cost:
+        model, cost = self.learn(documents)
+        if not model["active"]:
             raise SystemExit("The model did not pass the gate.")
         return cost
 

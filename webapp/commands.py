@@ -18,9 +18,9 @@ class TriagemCommand(BaseCommand):
     needs_database = True
 
     def execute(self, *args: Any, **options: Any) -> Any:
-        if self.needs_database:
-            bring_up_to_date()
         try:
+            if self.needs_database:
+                bring_up_to_date()
             return super().execute(*args, **options)
         except Refused as refusal:
             raise CommandError(refusal) from refusal

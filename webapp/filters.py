@@ -1,12 +1,14 @@
-"""Template filters that every page has."""
+"""Template filters and tags that every page has."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from django import template
 
 from webapp.subjects.labels import Label
+from webapp.training.alerts import alerts
 
 if TYPE_CHECKING:
+    from webapp.accounts.models import User
     from webapp.subjects.table import Table
 
 register = template.Library()
@@ -31,3 +33,8 @@ def duration(seconds: float) -> str:
         return f"{seconds:.0f} s"
     minutes = round(seconds / 60)
     return f"{minutes} min" if minutes < 90 else f"{minutes // 60} h {minutes % 60} min"
+
+
+@register.inclusion_tag("training/alerts.html")
+def training_alerts(user: "User") -> dict[str, Any]:
+    return {"alerts": alerts() if user.is_admin else []}

@@ -18,6 +18,9 @@ _BY_VIEW = {
     "petitions:upload": MAX_FILE_BYTES,
     "api:petition-list": MAX_FILE_BYTES,
     "batches:add-files": MAX_BULK_BYTES,
+    "api:subject-import": MAX_TABLE_BYTES,
+    "api:model-import": MAX_MODEL_BYTES,
+    "api:sinapses": MAX_FORM_BYTES * 4 // 3,
     "api:batch-list": MAX_BULK_BYTES,
     "api:batch-files": MAX_BULK_BYTES,
 }

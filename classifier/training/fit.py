@@ -62,7 +62,7 @@ class Fitter:
     def fit(self) -> Model:
         """The sources learn from every case. Their weights come from cases that trial sources did not see."""
         with ThreadPoolExecutor(1) as pool:
-            model = pool.submit(self._model, np.arange(len(self._cases)))
+            model = pool.submit(self.trial, np.arange(len(self._cases)))
             weights = fit_weights(self.unseen(), self._guided.weights["learned"], _PULL)
         weights["share"] = round(weights["share"] - _RARE_LABEL_BONUS, 3)
         ids = [case.id for case in self._cases]
@@ -74,13 +74,14 @@ class Fitter:
         done = 0
         for fold in range(min(_FOLDS, len(everything))):
             unseen = everything[fold::_FOLDS][:_MOST_TO_CALIBRATE]
-            trial = LearnedRanker(self._guided.columns, self._model(np.setdiff1d(everything, unseen)))
+            trial = LearnedRanker(self._guided.columns, self.trial(np.setdiff1d(everything, unseen)))
             yield from samples([self._cases[index] for index in unseen], self._guided, trial)
             done += len(unseen)
             if done >= _ENOUGH_TO_CALIBRATE:
                 return
 
-    def _model(self, chosen: Array) -> Model:
+    def trial(self, chosen: Array) -> Model:
+        """The sources fitted on the cases at these positions, with no weights yet."""
         labels, weights, count = self._case_labels[chosen], self._weights[chosen], len(self._labels)
         read_as = np.unique(self._gists.indices)
         gists = self._gists[chosen][:, read_as].T.tocsr()

@@ -8,7 +8,7 @@ from tests.webapp import calls
 from webapp.accounts.models import Court
 from webapp.jobs.leases import lease
 from webapp.subjects.table import current_table
-from webapp.training import data, runs
+from webapp.training import data, runs, schedule
 from webapp.training.models import Model, Run
 
 AGAINST_THE_GUIDE = "9596"
@@ -49,13 +49,14 @@ def test_thirty_corrections_win_for_their_kind_alone_and_can_be_rolled_back(
 
 
 def test_the_button_and_the_schedule_queue_the_same_run_and_the_schedule_waits_for_news(admin, corrected):
+    schedule.save_policy(user=admin, schedule="", threshold=1)
     admin.pages.post("/models/train/")
-    runs.request_run_if_changed()
+    schedule.train_if_changed()
     assert (runs.run_next(), runs.run_next(), Model.objects.filter(active=True).count()) == (True, False, 1)
-    runs.request_run_if_changed()
+    schedule.train_if_changed()
     assert Run.objects.count() == 1
     calls.post(admin, data.decided().first(), "reopen")
-    runs.request_run_if_changed()
+    schedule.train_if_changed()
     assert Run.objects.first().trigger == "schedule"
 
 

@@ -6,5 +6,5 @@ def record(actor: User | None, action: Action, *, petition: int | None = None, d
     Event.objects.create(actor=actor, action=action, petition=petition, detail=str(detail)[:300])
 
 
-def record_each(actor: User, action: Action, *, petitions: list[int]) -> None:
+def record_each(actor: User | None, action: Action, *, petitions: list[int]) -> None:
     Event.objects.bulk_create(Event(actor=actor, action=action, petition=key) for key in petitions)

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import shutil
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -60,6 +61,8 @@ class Builder:
                 verdict = verdicts.BETTER if standing > 0 else verdicts.WORSE
         if verdict == verdicts.NOT_WORSE and self._knows_less_than_an_import(model):
             verdict = verdicts.FEWER_CASES
+        if verdict in verdicts.PASSING and model.card.get("counts", {}).get("subjects") == 1:
+            verdict = verdicts.ONE_SUBJECT
         model.card |= {"verdict": verdict, "snapshot": self._snapshot.digest}
         (folder / CARD).write_text(json.dumps(model.card, indent=2), encoding="utf-8")
         return verdict, model
@@ -74,6 +77,10 @@ class Builder:
         if facts := self._trained(study, model.recipe, folder / FOLDER, checkpoints):
             model.encoder_snapshot = self._snapshot
             rival = Combined(current_engine().engine, subjects, self._encoders_in_its_place())
+        elif self._must_forget():
+            model.recipe = {}
+            shutil.rmtree(folder / FOLDER, ignore_errors=True)
+            return 0
         else:
             assert previous
             model.encoder_snapshot = previous.encoder_snapshot
@@ -89,11 +96,9 @@ class Builder:
         return int(judgement["against_rival"])
 
     def _trained(self, study: Study, recipe: dict[str, Any], into: Path, checkpoints: Path) -> dict[str, Any]:
-        """A routine run keeps the encoder if there is no GPU or its training fails, unless it must forget."""
-        taught_by = self._previous.encoder_snapshot if self._previous else None
-        may_keep = self._run.recipe is None and not (taught_by and taught_by.lost)
-        gpu = backend().has_gpu()
-        if may_keep and not (recipe and gpu):
+        """A routine run trains it on a GPU, or to forget a case. Its failure holds back no sparse model."""
+        routine, gpu = self._run.recipe is None, backend().has_gpu()
+        if routine and not (recipe and (gpu or self._must_forget())):
             return {}
         try:
             job = Job(
@@ -106,10 +111,16 @@ class Builder:
             )
             return backend().fit(job, into)
         except EncoderProblem as problem:
-            if not may_keep or problem.reason == Reason.CANCELLED:
+            nothing_left = self._must_forget() and not self._run.court_wide
+            if not routine or nothing_left or problem.reason == Reason.CANCELLED:
                 raise
             logger.warning("The encoder was not trained again: %s", problem)
             return {}
+
+    def _must_forget(self) -> bool:
+        """Whether the encoder in use learned from a case that has since been erased or sealed."""
+        taught_by = self._previous.encoder_snapshot if self._previous else None
+        return bool(taught_by and taught_by.lost)
 
     def _encoders_in_its_place(self) -> list[Encoder]:
         models = in_use().exclude(encoder="").filter(root__in=["", self._run.root])

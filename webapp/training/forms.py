@@ -8,6 +8,16 @@ from webapp.accounts.models import BRANCHES
 from webapp.forms import Id
 from webapp.subjects.labels import areas
 from webapp.subjects.table import current_table
+from webapp.training import schedule
+from webapp.training.models import Policy
+
+FREQUENCIES = {
+    "0 {hour} * * *": _("Every day"),
+    "0 {hour} * * 1-5": _("Monday to Friday"),
+    "0 {hour} * * 6": _("On Saturdays"),
+    "0 * * * *": _("Every hour"),
+    schedule.NEVER: _("Never"),
+}
 
 PRESETS = {
     AUTO: _("Automatic: full on a GPU, light without one"),
@@ -35,6 +45,25 @@ STRATEGIES = {
 
 class Choosing(forms.Form):
     model = Id()
+
+
+class PolicyForm(forms.Form):
+    frequency = forms.ChoiceField(label=_("When"), choices=FREQUENCIES)
+    hour = forms.TypedChoiceField(label=_("At"), choices=[(h, f"{h:02}:00") for h in range(24)], coerce=int)
+    threshold = forms.IntegerField(
+        label=_("If at least this many decisions changed"), min_value=1, max_value=schedule.MOST_THRESHOLD
+    )
+
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        policy = Policy.current()
+        current = schedule.expression(policy)
+        offered = {one.format(hour=h): (one, h) for one in FREQUENCIES for h in (*range(24), 2)}
+        frequency, hour = offered.get(current, (current, 2))
+        self.initial = {"frequency": frequency, "hour": hour, "threshold": policy.threshold}
+        field = self.fields["frequency"]
+        assert isinstance(field, forms.ChoiceField)
+        field.choices = list(({frequency: frequency} | FREQUENCIES).items())
 
 
 class EncoderForm(forms.Form):

@@ -124,14 +124,14 @@ class Run(Leased, Scoped):
             ),
         ]
 
+    def get_absolute_url(self) -> str:
+        return reverse("training:run", args=[self.pk])
+
     @classmethod
     def queue_routine(cls, *, root: str = "", branch: str = "", **asked: object) -> "Run":
         """A run that keeps the encoder in use, unless one is waiting already."""
         waiting = {"root": root, "branch": branch, "state": cls.State.QUEUED, "recipe__isnull": True}
         return cls.objects.get_or_create(**waiting, defaults=asked)[0]
-
-    def get_absolute_url(self) -> str:
-        return reverse("training:run", args=[self.pk])
 
     @property
     def outcome(self) -> str:

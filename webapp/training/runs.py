@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
-from django.db import transaction
+from django.db import DatabaseError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -17,7 +17,8 @@ from classifier.encoder.problems import EncoderProblem, Reason
 from webapp.accounts.models import Court, User
 from webapp.audit.models import Action
 from webapp.audit.trail import record
-from webapp.jobs.leases import MAX_ATTEMPTS, RELEASED, lease
+from webapp.jobs.leases import LEASE, MAX_ATTEMPTS, RELEASED, lease
+from webapp.jobs.outages import is_outage
 from webapp.jobs.queues import Queue, wake
 from webapp.petitions.changes import rank_again
 from webapp.subjects.table import current_table
@@ -67,7 +68,7 @@ def cancel(run: Run) -> None:
 def run_next(watcher: Watcher = lambda _: None) -> bool:
     """Carries out the oldest unfinished run, unless it is under way elsewhere. Returns whether it did."""
     oldest = list(unfinished().order_by("pk").values_list("pk", flat=True)[:1])
-    with lease(unfinished().filter(pk__in=oldest), state=Run.State.RUNNING) as held:
+    with lease(unfinished().filter(pk__in=oldest), term=4 * LEASE, state=Run.State.RUNNING) as held:
         if held is None:
             return False
         try:
@@ -79,12 +80,14 @@ def run_next(watcher: Watcher = lambda _: None) -> bool:
             _finish(held, problem.reason, problem.detail)
         except KeyboardInterrupt:
             _finish(held, Reason.CANCELLED)
-            raise
-        except Exception:
-            logger.exception("Training failed")
-        finally:
-            _finish(held, verdicts.FAILED)
             _clear_workshops()
+            raise
+        except Exception as error:
+            if isinstance(error, DatabaseError) and is_outage(error):
+                raise  # The run is taken up again once the database is back.
+            logger.exception("Training failed")
+        _finish(held, verdicts.FAILED)
+        _clear_workshops()
     return True
 
 
@@ -150,6 +153,8 @@ def _train(run: Run, held: QuerySet[Run], watcher: Watcher) -> None:
                     activate(model=model)
                     forgetting.retrain_outdated()
                 draft.replace(model.path)
+            elif verdict == verdicts.NO_DATA and forgetting.outdated().filter(active=True).exists():
+                activate(model=None)  # What it learned from is gone, and nothing can take its place.
 
 
 def _finish(runs: QuerySet[Run], verdict: str, detail: str = "") -> None:

@@ -17,6 +17,7 @@ from webapp.training import runs, snapshots, verdicts
 from webapp.training.models import Policy, Run, Snapshot
 
 NEVER = "never"
+MOST_THRESHOLD = 1_000_000
 
 
 def expression(policy: Policy) -> str:

@@ -2,11 +2,13 @@
 
 import shutil
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import IO
 from uuid import uuid4
 
 from django.conf import settings
 from django.db import transaction
+from django.http import FileResponse
 from django.utils import timezone
 
 from classifier.encoder.problems import EncoderProblem, Reason
@@ -24,6 +26,13 @@ def export_model(*, model: Model, into: IO[bytes], user: User | None = None) -> 
 
     write_archive(model.path, model.card, into)
     record(user, Action.EXPORTED_MODEL, detail=f"#{model.pk}")
+
+
+def model_download(*, model: Model, user: User) -> FileResponse:
+    file = TemporaryFile(dir=settings.FILE_UPLOAD_TEMP_DIR)  # noqa: SIM115  (The response closes it.)
+    export_model(model=model, into=file, user=user)
+    file.seek(0)
+    return FileResponse(file, as_attachment=True, filename=f"triagem-model-{model.pk}.zip")
 
 
 def import_model(*, source: IO[bytes], user: User | None = None) -> Model:

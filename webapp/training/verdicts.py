@@ -6,18 +6,23 @@ from classifier.encoder.problems import EncoderProblem, Reason
 from webapp.errors import Refused
 
 BETTER, NOT_WORSE, WORSE = "better", "not_worse", "worse"
+RANDOM_LABELS, NO_DATA = "random_labels", "no_data"
 FEWER_CASES, IMPORTED, FAILED = "fewer_cases", "imported", "failed"
-PASSING = (BETTER, NOT_WORSE)
+ONE_SUBJECT = "one_subject"
+PASSING = (BETTER, NOT_WORSE, ONE_SUBJECT)
+REFUSALS = (WORSE, RANDOM_LABELS)
 FAILURES = (FAILED, *Reason)
 
 WORDING = {
-    BETTER: _("The new model is better, and is now in use."),
-    NOT_WORSE: _("The new model is no worse and knows the latest decisions, so it is now in use."),
-    WORSE: _("The new model is worse than the one in use, which stays."),
-    "random_labels": _(
-        "The new decisions' subjects seem unrelated to their texts, so the model in use stays."
+    BETTER: _("The new model is better, and was put in use."),
+    NOT_WORSE: _("The new model is no worse and knows the latest decisions, so it was put in use."),
+    ONE_SUBJECT: _(
+        "Every decision has the same subject, so the new model changes only petitions much like those. "
+        "It was put in use."
     ),
-    "no_data": _("There are too few decided cases to train on."),
+    WORSE: _("The new model is worse than the one in use, which stays."),
+    RANDOM_LABELS: _("The new decisions' subjects seem unrelated to their texts, so the model in use stays."),
+    NO_DATA: _("There are too few decided cases to train on."),
     FAILED: _("Training failed, and the model in use stays. The server's log says why."),
     FEWER_CASES: _("The imported model learned from more cases and the new one is no better, so it stays."),
     IMPORTED: _("Imported from a file."),

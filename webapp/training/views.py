@@ -1,7 +1,6 @@
-from tempfile import TemporaryFile
+from collections.abc import Iterable
 from typing import Any
 
-from django.conf import settings
 from django.contrib import messages
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -9,15 +8,18 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from webapp.accounts.access import SignedIn, admins_only
-from webapp.accounts.models import Court
+from webapp.accounts.models import Court, User
+from webapp.batches.models import Batch, Stage
 from webapp.errors import Refused
 from webapp.forms import parsed
 from webapp.jobs.heartbeats import attended
 from webapp.jobs.queues import Queue
 from webapp.subjects.table import current_table
-from webapp.training import cards, data, runs, transfer
-from webapp.training.forms import Choosing, EncoderForm
-from webapp.training.models import Model, Run
+from webapp.training import cards, data, exclusions, reports, runs, schedule, snapshots, transfer, verdicts
+from webapp.training.forms import Choosing, EncoderForm, PolicyForm
+from webapp.training.models import Model, Policy, Run
+
+MOST_BATCHES = 200
 
 
 @admins_only
@@ -40,9 +42,49 @@ def models(request: SignedIn) -> HttpResponse:
         "usable": data.usable(court).count(),
         "left_out": data.sealed_left_out(court),
     }
-    return render(
-        request, "training/runs.html" if "HX-Request" in request.headers else "training/models.html", context
-    )
+    if "HX-Request" in request.headers:
+        return render(request, "training/runs.html", context)
+    excluded = exclusions.excluded()
+    others = [*Batch.objects.exclude(stage=Stage.WITHDRAWN)[:MOST_BATCHES], *User.objects.all()]
+    context |= {
+        "policy": PolicyForm(),
+        "next_time": schedule.next_time(Policy.current()),
+        "changes": snapshots.changes_since(schedule.last_snapshot(), court),
+        "excluded": _named(excluded),
+        "sources": _named(source for source in others if source not in excluded),
+    }
+    return render(request, "training/models.html", context)
+
+
+@admins_only
+def run(request: SignedIn, key: int) -> HttpResponse:
+    found = get_object_or_404(Run, pk=key)
+    context = {
+        "run": found,
+        "refused": found.verdict in verdicts.REFUSALS,
+        "checks": reports.checks(found),
+        "sources": reports.sources(found),
+    }
+    return render(request, "training/run.html", context)
+
+
+@admins_only
+@require_POST
+def policy(request: SignedIn) -> HttpResponse:
+    chosen = parsed(PolicyForm, request.POST)
+    expression = chosen["frequency"].replace("{hour}", str(chosen["hour"]))
+    schedule.save_policy(user=request.user, schedule=expression, threshold=chosen["threshold"])
+    messages.success(request, _("Saved."))
+    return redirect("training:models")
+
+
+@admins_only
+@require_POST
+def exclude(request: SignedIn) -> HttpResponse:
+    if (source := exclusions.source_of(request.POST.get("source", ""))) is None:
+        raise Refused(_("Choose a batch or a person."))
+    exclusions.set_excluded(user=request.user, source=source, excluded="include" not in request.POST)
+    return redirect("training:models")
 
 
 @admins_only
@@ -104,11 +146,7 @@ def retire(request: SignedIn, key: int) -> HttpResponse:
 
 @admins_only
 def export(request: SignedIn, key: int) -> FileResponse:
-    found = get_object_or_404(Model, pk=key)
-    file = TemporaryFile(dir=settings.FILE_UPLOAD_TEMP_DIR)  # noqa: SIM115  (The response closes it.)
-    transfer.export_model(model=found, into=file, user=request.user)
-    file.seek(0)
-    return FileResponse(file, as_attachment=True, filename=f"triagem-model-{key}.zip")
+    return transfer.model_download(model=get_object_or_404(Model, pk=key), user=request.user)
 
 
 @admins_only
@@ -124,3 +162,7 @@ def import_model(request: SignedIn) -> HttpResponse:
 def _changed(request: SignedIn) -> HttpResponse:
     messages.success(request, _("Done. The undecided petitions are being ranked again."))
     return redirect("training:models")
+
+
+def _named(sources: Iterable[exclusions.Source]) -> list[tuple[str, str]]:
+    return [(exclusions.key_of(source), exclusions.name_of(source)) for source in sources]

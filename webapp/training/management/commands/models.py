@@ -12,18 +12,19 @@ from webapp.training.models import Model
 
 
 class Command(TriagemCommand):
-    help = "List the trained models, oldest first; or use, retire, export or import one."
+    help = "List the trained models, oldest first; or use, retire, reproduce, export or import one."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--json", action="store_true", help="a JSON line for each model")
         actions = parser.add_subparsers(dest="action")
         use = actions.add_parser("use", help="put a model in use")
         retire = actions.add_parser("retire", help="take a model out of use")
+        reproduce = actions.add_parser("reproduce", help="train a model again, and compare the scores")
         export = actions.add_parser(
             "export", help="write a model to a new file, without any case's text or id"
         )
         from_file = actions.add_parser("import", help="add a model from an exported file")
-        for action in (use, retire, export):
+        for action in (use, retire, reproduce, export):
             action.add_argument("id", type=int)
         for action in (export, from_file):
             action.add_argument("file", type=Path)
@@ -32,6 +33,9 @@ class Command(TriagemCommand):
     def handle(self, *, json: bool, action: str | None, **options: Any) -> None:
         if action is None:
             self._list(json)
+            return
+        if action == "reproduce":
+            self._reproduce(_model(options["id"]))
             return
         try:
             model = self._act(action, options)
@@ -44,10 +48,8 @@ class Command(TriagemCommand):
         if action == "import":
             with options["file"].open("rb") as source:
                 model = transfer.import_model(source=source)
-        elif found := Model.objects.filter(pk=options["id"]).first():
-            model = found
         else:
-            raise Refused(_("There is no model #%d.") % options["id"])
+            model = _model(options["id"])
         if action == "export":
             with options["file"].open("xb") as into:
                 transfer.export_model(model=model, into=into)
@@ -56,6 +58,16 @@ class Command(TriagemCommand):
         elif action == "use" or options["use"]:
             runs.activate(model=model)
         return model
+
+    def _reproduce(self, model: Model) -> None:
+        from webapp.training.reproducing import reproduce
+
+        scores = reproduce(model)
+        for measure, then, now in scores:
+            self.stdout.write(f"{measure:32} {then!s:>10} {now!s:>10}")
+        if any(score.then != score.now for score in scores):
+            raise Refused(_("The scores differ. Compare the versions on the model's card with those in use."))
+        self.stdout.write(_("The scores are the same."))
 
     def _list(self, json: bool) -> None:
         for model in Model.objects.all():
@@ -70,3 +82,9 @@ class Command(TriagemCommand):
         when = f"{timezone.localtime(model.created_at):%d/%m/%Y %H:%M}"
         facts = [when, _("In use") if model.in_use else "", model.root, model.branch, model.encoder]
         self.stdout.write(f"{model.pk:4}  " + "  ".join(filter(None, facts)))
+
+
+def _model(key: int) -> Model:
+    if found := Model.objects.filter(pk=key).first():
+        return found
+    raise Refused(_("There is no model #%d.") % key)

@@ -12,7 +12,8 @@ from classifier.encoder.options import AUTO, DEFAULT_ENCODER, PRESETS
 from classifier.taxonomy.tree import Branch
 from webapp.commands import TriagemCommand
 from webapp.errors import Refused
-from webapp.training import cards, runs, verdicts
+from webapp.filters import percent
+from webapp.training import cards, reports, runs, verdicts
 from webapp.training.models import Model, Run, in_use
 
 if TYPE_CHECKING:
@@ -69,10 +70,22 @@ class Command(TriagemCommand):
         if run.verdict in verdicts.FAILURES:
             raise CommandError(run.outcome)
         self.stdout.write(run.outcome)
+        if run.verdict in verdicts.REFUSALS:
+            self._explain(run)
         for model in Model.objects.filter(run=run).exclude(encoder=""):
             self.stdout.write(cards.encoder_summary(model))
         if run.sealed_left_out:
             self.stdout.write(_("Sealed cases left out: %d") % run.sealed_left_out)
+
+    def _explain(self, run: Run) -> None:
+        for check in reports.checks(run):
+            if check["failure"]:
+                change = " → ".join(percent(check[side]["top1"]) for side in ("champion", "challenger"))
+                self.stdout.write(f"  {check['name']} ({check['cases']}): {check['result']}, top-1 {change}")
+        for source in reports.sources(run):
+            if source["random"]:
+                self.stdout.write(f"  {source['name']}: " + _("The subjects look random"))
+        self.stdout.write(_("The details are at this path of the server: %s") % run.get_absolute_url())
 
     def _show(self, progress: "Progress") -> None:
         if time.monotonic() >= self._next_line:
