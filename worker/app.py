@@ -9,15 +9,13 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "webapp.settings")
 if not apps.ready:
     django.setup()
 
-from django.conf import settings
-
 from webapp.jobs.queues import Queue, celery_app
 from worker.readers import THREADS
 from worker.schedule import schedule
 
 app = celery_app()
 app.conf.update(
-    imports=["worker.tasks", "worker.presence"],
+    imports=["worker.tasks", "worker.presence", "worker.sweeping"],
     task_queues={queue.value: {} for queue in Queue},
     task_default_queue=Queue.CLASSIFY.value,
     # Files are read in processes of their own, which carry the time and memory limits.
@@ -31,6 +29,7 @@ app.conf.update(
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
     beat_schedule=schedule(),
-    beat_schedule_filename=str(settings.HOME / "schedule"),
+    # In memory: what is due is decided from the database, and a file could be damaged or unwritable.
+    beat_scheduler="celery.beat:Scheduler",
 )
 app.set_default()

@@ -1,30 +1,24 @@
-"""What the scheduler sends, and when."""
+"""What workers look for by themselves, and what the scheduler sends them."""
 
 from typing import Any
 
 from webapp.batches.services import LOAD_TASK
 from webapp.jobs.queues import Queue
 
-SWEEP_SECONDS = 10
-CONSIDER_SECONDS = 30
-"""The training schedule is in the database, where administrators change it, so it is looked at this often."""
+SWEEP_SECONDS = 2
 SWEEPS = {Queue.READ: ["read", LOAD_TASK], Queue.CLASSIFY: ["classify"], Queue.TRAIN: ["train"]}
-"""Each looks for waiting rows, so sending them recovers from a lost message and from a dead worker alike."""
+"""Each looks for waiting rows, so running them recovers from a lost message and from a dead worker alike."""
+
+PERIODIC = {
+    # The training schedule is in the database, where administrators change it.
+    "consider_training": (Queue.TRAIN, 30),
+    "clear_leftovers": (Queue.READ, 600),
+}
+"""The queue of each task that one worker alone should run, and the seconds between runs."""
 
 
 def schedule() -> dict[str, Any]:
-    sweeps = {
-        task: {
-            "task": task,
-            "schedule": SWEEP_SECONDS,
-            "options": {"queue": queue.value, "expires": SWEEP_SECONDS},
-        }
-        for queue, tasks in SWEEPS.items()
-        for task in tasks
+    return {
+        task: {"task": task, "schedule": seconds, "options": {"queue": queue.value, "expires": seconds}}
+        for task, (queue, seconds) in PERIODIC.items()
     }
-    training = {
-        "task": "consider_training",
-        "schedule": CONSIDER_SECONDS,
-        "options": {"queue": Queue.TRAIN.value, "expires": CONSIDER_SECONDS},
-    }
-    return sweeps | {"consider_training": training}

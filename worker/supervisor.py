@@ -9,14 +9,17 @@ import time
 from collections.abc import Callable, Mapping
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
+from pathlib import Path
 from threading import Thread
 
 from django.db import connections
 
+from webapp.operations.redaction import Plain
+
 logger = logging.getLogger(__name__)
 
 GRACE_SECONDS = 8
-RESTART_SECONDS = 2
+RESTART_SECONDS = 1
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
@@ -28,28 +31,31 @@ def supervise(jobs: Mapping[str, Callable[[], None]], on_started: Callable[[], N
     running: dict[str, BaseProcess] = {}
     try:
         for name, job in jobs.items():
-            running[name] = _start(job)
+            running[name] = _start(name, job)
         on_started()
         while wait([process.sentinel for process in running.values()], timeout=1) is not None:
             for name, process in running.items():
                 if not process.is_alive():
                     logger.error(
-                        "The %s process ended with status %s, and will be restarted", name, process.exitcode
+                        "The %s process ended with status %s, and will be restarted",
+                        Plain(name),
+                        process.exitcode,
                     )
                     time.sleep(RESTART_SECONDS)
-                    running[name] = _start(jobs[name])
+                    running[name] = _start(name, jobs[name])
     finally:
         _stop(list(running.values()))
 
 
-def _start(job: Callable[[], None]) -> BaseProcess:
+def _start(name: str, job: Callable[[], None]) -> BaseProcess:
     connections.close_all()
-    process = multiprocessing.get_context("fork").Process(target=_run, args=[job, os.getpid()])
+    process = multiprocessing.get_context("fork").Process(target=_run, args=[name, job, os.getpid()])
     process.start()
     return process
 
 
-def _run(job: Callable[[], None], parent: int) -> None:
+def _run(name: str, job: Callable[[], None], parent: int) -> None:
+    Path("/proc/self/comm").write_text(f"triagem-{name}")  # What `top` shows.
     for number in STOP_SIGNALS:
         signal.signal(number, signal.SIG_DFL)
     Thread(target=_follow_parent, args=[parent], daemon=True).start()

@@ -5,13 +5,14 @@ from celery import shared_task
 from classifier.reading.sandbox import Reader
 from webapp.batches.loading import work_on_next
 from webapp.batches.services import LOAD_TASK
-from webapp.jobs.queues import Queue, wake
+from webapp.petitions import originals
 from webapp.petitions.classifying import classify_next
 from webapp.petitions.reading import read_next, resume_scans, unclaimed
 from webapp.training import forgetting, schedule
 from webapp.training.runs import run_next
 from worker import readers
 from worker.slots import Slots
+from worker.sweeping import in_background
 
 loader, classifier, trainer = Slots([None]), Slots([None]), Slots([None])
 
@@ -25,13 +26,18 @@ def read() -> None:
 
 def _read_with_help(reader: Reader) -> bool:
     if readers.general.has_room and unclaimed()[1:2].exists():
-        wake(Queue.READ)
+        in_background(read)
     return read_next(reader)
 
 
 @shared_task(name=LOAD_TASK)
 def load_batches() -> None:
     loader.drain(lambda _: work_on_next())
+
+
+@shared_task(name="clear_leftovers")
+def clear_leftovers() -> None:
+    originals.clear_leftovers()
 
 
 @shared_task(name="classify")

@@ -42,11 +42,15 @@ def cached_index(columns: Columns, folder: Path) -> Stored:
     with suppress(OSError, ValueError, EOFError, BadZipFile):
         return arrays.load(path)
     index = build_index(Profiles(columns, load_guide()))
-    folder.mkdir(parents=True, exist_ok=True)
     draft = folder / f"draft-{uuid4().hex}"
-    arrays.save(draft, index)
-    draft.replace(path)
-    _prune(folder)
+    with suppress(OSError):  # A full disk only costs the next process the time to build it again.
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            arrays.save(draft, index)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+        _prune(folder)
     return index
 
 

@@ -5,7 +5,7 @@ import { Refusal, fields, pause, request, words } from "./http.js";
 
 const FILES_AT_ONCE = 25;
 const BYTES_AT_ONCE = 32 * 2 ** 20;
-const TRIES = 4;
+const TRIES = 60; // Two minutes, which outlasts a restart.
 
 function* groups(files) {
   let group = [];
@@ -21,20 +21,24 @@ function* groups(files) {
   yield group;
 }
 
-/** A group that arrives twice is harmless: its files are counted as duplicates. */
-async function sendGroup(url, group, tries = TRIES) {
-  const body = new FormData();
-  for (const { path, file } of group) {
-    body.append("path", path);
-    body.append("file", file);
-  }
+async function insist(url, body, tries = TRIES) {
   try {
     await request(url, body);
   } catch (error) {
     if (error instanceof Refusal || tries === 1) throw error;
     await pause(2000);
-    await sendGroup(url, group, tries - 1);
+    await insist(url, body, tries - 1);
   }
+}
+
+/** A group that arrives twice is harmless: its files are counted as duplicates. */
+function sendGroup(url, group) {
+  const body = new FormData();
+  for (const { path, file } of group) {
+    body.append("path", path);
+    body.append("file", file);
+  }
+  return insist(url, body);
 }
 
 onFiles(async (files, options, sent) => {
@@ -50,6 +54,8 @@ onFiles(async (files, options, sent) => {
     }
     for (const { file } of group) sent(file.size);
   }
-  await request(`${url}act/`, fields({ action: "start" }));
+  await insist(`${url}act/`, fields({ action: "start" })).catch((error) => {
+    if (error.status !== 409) throw error; // Otherwise it had started, and only the answer was lost.
+  });
   setTimeout(() => location.assign(url));
 });

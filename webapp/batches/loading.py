@@ -6,6 +6,7 @@ Each step commits with its own progress, so a worker that dies is followed from 
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import islice
 
 from django.db.models import F, QuerySet
@@ -16,9 +17,10 @@ from classifier.history.records import Record, Rejected
 from classifier.tabular.problems import TableError
 from webapp.batches.models import Batch, Item, Stage
 from webapp.batches.rows import RowLoader
-from webapp.batches.services import add_entry, reject_file
+from webapp.batches.services import add_entries, reject_file
 from webapp.batches.withdrawal import withdraw_some
 from webapp.jobs.leases import MAX_ATTEMPTS, RELEASED, lease
+from webapp.jobs.outages import is_outage
 from webapp.petitions import originals
 from webapp.problems import INTERRUPTED
 
@@ -68,6 +70,9 @@ class _Work:
         if self.batch.attempts > MAX_ATTEMPTS:
             reject_file(self.batch, self.batch.name, INTERRUPTED)
             return Stage.CANCELLED
+        # The last worker may have died between finishing with a ZIP or a table and deleting it.
+        spent = self.batch.items.filter(done=True).exclude(kind=Item.Kind.DOCUMENT)
+        originals.discard_unused(list(spent.values_list("digest", flat=True)))
         while archive := self.pending.filter(kind=Item.Kind.ARCHIVE).first():
             self._unzip(archive)
         tables = self.pending.filter(kind=Item.Kind.TABLE)
@@ -87,18 +92,13 @@ class _Work:
         with self._alone(item), open_archive(originals.path_of(item.digest)) as archive:
             entries = islice(archive, item.handled, None)
             while some := list(islice(entries, ENTRIES_AT_ONCE)):
-                # Outside a step, as unzipping is slow. An entry added twice is then found to be a duplicate.
-                for entry in some:
-                    add_entry(batch=self.batch, entry=entry)
-                with self._step():
-                    Item.objects.filter(pk=item.pk).update(handled=F("handled") + len(some))
+                add_entries(batch=self.batch, entries=some, turn=partial(self._advance, item, len(some)))
 
     def _opens(self, table: Item) -> bool:
         try:
             preview(originals.path_of(table.digest))
         except TableError as error:
-            reject_file(self.batch, table.name, error.problem, error.details)
-            self._finish(table)
+            self._finish(table, error)
             return False
         return True
 
@@ -107,24 +107,36 @@ class _Work:
             rows = read_history(originals.path_of(item.digest), loader.table.subjects, item.columns)
             for chunk in _chunks(islice(rows, item.handled, None)):
                 prepared = [loader.from_row(row, item.name) for row in chunk]
-                with self._step():
+                with self._advance(item, len(chunk)):
                     loader.save(prepared, source=item.name)
-                    Item.objects.filter(pk=item.pk).update(handled=F("handled") + len(chunk))
 
     @contextmanager
     def _alone(self, item: Item) -> Iterator[None]:
         """A ZIP or a table that fails does so alone, and what came before its fault stays."""
         try:
             yield
-        except TableError as error:
-            reject_file(self.batch, item.name, error.problem, error.details)
-        except ArchiveError as error:
-            reject_file(self.batch, item.name, error.problem)
-        self._finish(item)
+        except (TableError, ArchiveError) as error:
+            self._finish(item, error)
+        else:
+            self._finish(item)
 
-    def _finish(self, item: Item) -> None:
-        Item.objects.filter(pk=item.pk).update(done=True)
+    def _finish(self, item: Item, error: TableError | ArchiveError | None = None) -> None:
+        if error:
+            if is_outage(error):
+                raise error
+            originals.require_storage(item.digest)
+        with self._step():
+            if error:
+                details = error.details if isinstance(error, TableError) else None
+                reject_file(self.batch, item.name, error.problem, details)
+            Item.objects.filter(pk=item.pk).update(done=True)
         originals.discard_unused([item.digest])
+
+    @contextmanager
+    def _advance(self, item: Item, count: int) -> Iterator[None]:
+        with self._step():
+            yield
+            Item.objects.filter(pk=item.pk).update(handled=F("handled") + count)
 
     @contextmanager
     def _step(self) -> Iterator[None]:

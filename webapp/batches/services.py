@@ -1,6 +1,7 @@
 """What an administrator does with a batch. The slow parts are `loading` and `withdrawal`, run by a worker."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack
 from functools import partial
 from pathlib import Path
 from typing import IO
@@ -18,6 +19,7 @@ from webapp.audit.trail import record
 from webapp.batches.models import Batch, Item, Rejection, Stage
 from webapp.errors import Conflict, Refused
 from webapp.jobs.leases import RELEASED
+from webapp.jobs.outages import is_outage
 from webapp.jobs.queues import Queue, wake
 from webapp.limits import MAX_BULK_BYTES
 from webapp.petitions import changes, originals
@@ -55,16 +57,38 @@ def add_file(*, batch: Batch, file: IO[bytes], name: str) -> None:
     if batch.stage != Stage.RECEIVING:
         raise Conflict(_("This batch no longer takes files. Start another."))
     if not is_clutter(name):
-        _store(batch, file, name)
+        with originals.stored(file, limit=MAX_BULK_BYTES) as digest:
+            _item(batch, originals.path_of(digest), name).save()
 
 
 def add_entry(*, batch: Batch, entry: Entry) -> None:
-    """A file of a ZIP or a folder. One that cannot be taken out is rejected alone."""
-    try:
-        with entry.open() as file:
-            _store(batch, file, entry.name)
-    except ArchiveError as error:
-        reject_file(batch, entry.name, error.problem)
+    add_entries(batch=batch, entries=[entry])
+
+
+def add_entries(
+    *,
+    batch: Batch,
+    entries: Iterable[Entry],
+    turn: Callable[[], AbstractContextManager[None]] = originals.intake_turn,
+) -> None:
+    """Files of a ZIP or a folder, recorded in one `turn`. One that cannot be taken out is rejected alone."""
+    items: dict[Path, Item] = {}
+    rejected = []
+    with ExitStack() as stack:
+        for entry in entries:
+            try:
+                with entry.open() as file:
+                    copy = stack.enter_context(originals.staged(file, limit=MAX_BULK_BYTES))
+                items[copy] = _item(batch, copy, entry.name)
+            except ArchiveError as error:
+                if is_outage(error):
+                    raise
+                rejected.append((entry.name, error.problem))
+        with turn():
+            originals.keep(items)
+            Item.objects.bulk_create(items.values())
+            for name, problem in rejected:
+                reject_file(batch, name, problem)
 
 
 def reject_file(batch: Batch, name: str, problem: str, details: Mapping[str, object] | None = None) -> None:
@@ -127,10 +151,8 @@ def documents_of(batch: Batch) -> tuple[Archive, dict[str, Item]]:
     return Archive(entries), items
 
 
-def _store(batch: Batch, file: IO[bytes], name: str) -> None:
-    with originals.stored(file, limit=MAX_BULK_BYTES) as digest:
-        kind = _kind(originals.path_of(digest), name)
-        Item.objects.create(batch=batch, name=displayable(name), digest=digest, kind=kind)
+def _item(batch: Batch, original: Path, name: str) -> Item:
+    return Item(batch=batch, name=displayable(name), digest=original.name, kind=_kind(original, name))
 
 
 def _kind(path: Path, name: str) -> Item.Kind:

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 from django.conf import settings
 from django.db import transaction
 
+from webapp.operations.redaction import Plain
+
 if TYPE_CHECKING:
     from celery import Celery
 
@@ -36,7 +38,7 @@ def celery_app() -> "Celery":
     if settings.REDIS_URL:
         app.conf.update(
             broker_url=settings.REDIS_URL,
-            broker_transport_options={"socket_connect_timeout": 1, "max_retries": 0},
+            broker_transport_options={"socket_connect_timeout": 1, "socket_timeout": 3, "max_retries": 0},
         )
     else:
         app.conf.update(broker_url="embedded", broker_transport="webapp.jobs.embedded_broker:Transport")
@@ -47,4 +49,4 @@ def _send(queue: Queue, task: str) -> None:
     try:
         celery_app().send_task(task, queue=queue.value)
     except Exception as error:  # The work is already on record, and the next sweep finds it.
-        logger.warning("The broker did not take the %s message: %s", task, error)
+        logger.warning("The broker did not take the %s message: %s", Plain(task), error)

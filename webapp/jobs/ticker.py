@@ -9,9 +9,9 @@ from django.db import Error, connection
 logger = logging.getLogger(__name__)
 
 
-def repeat(action: Callable[[], object], *, seconds: float) -> Event:
-    """Calls `action` after each interval, until the event that it returns is set."""
-    stopped = Event()
+def repeat(action: Callable[[], object], *, seconds: float, until: Event | None = None) -> Event:
+    """Calls `action` after each interval, until the event that it is given or returns is set."""
+    stopped = until or Event()
 
     def loop() -> None:
         while not stopped.wait(seconds):

@@ -8,7 +8,8 @@ from django.utils import timezone
 
 from classifier.ranking.results import Query
 from webapp.accounts.models import Court
-from webapp.jobs.leases import MAX_ATTEMPTS, RELEASED, lease
+from webapp.jobs.leases import MAX_ATTEMPTS, RELEASED, free, lease
+from webapp.jobs.outages import is_outage
 from webapp.petitions.models import Petition, Prediction, State, Step
 from webapp.petitions.reading import fail
 from webapp.petitions.reasons import GAVE_UP
@@ -24,10 +25,12 @@ SUGGESTIONS = 10
 def classify_next() -> bool:
     """Ranks the few petitions whose turn it is. Returns whether there were any."""
     waiting = Petition.objects.filter(step=Step.CLASSIFY).order_by("turn", "pk")
-    if not waiting.exists():
+    attempts = free(waiting).values_list("attempts", flat=True).first()
+    if attempts is None:
         return False
     current_engine()  # A model that does not load is no petition's fault, so it fails before any is claimed.
-    with lease(waiting, count=AT_ONCE) as held:
+    # After a worker has died, they go one by one: a text that kills it must not take the others along.
+    with lease(waiting, count=1 if attempts else AT_ONCE) as held:
         if held is None:
             return False
         # Looked up after the claim, as a change of model takes back only the claims made before it.
@@ -38,6 +41,7 @@ def classify_next() -> bool:
             for key, text, branch in held.values_list("pk", "content__text", "branch")
         }
         _save(held, _rank(served, queries), served)
+        logger.info("Petitions %s were ranked by model %s", list(queries), served.model)
         _give_up(held)
     return True
 
@@ -47,7 +51,9 @@ def _rank(served: Served, queries: dict[int, Query]) -> dict[int, Ranked]:
     try:
         ranked = rank_with_encoders(served, list(queries.values()), SUGGESTIONS)
         return dict(zip(queries, ranked, strict=True))
-    except Exception:
+    except Exception as error:
+        if is_outage(error):
+            raise
         logger.exception("Ranking failed among petitions %s", list(queries))
         if len(queries) < 2:
             return {}

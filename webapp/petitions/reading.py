@@ -1,6 +1,7 @@
 """The workers' first step: from the original to clean text."""
 
 import logging
+import time
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -36,7 +37,7 @@ def read_next(reader: Reader, *, express: bool = False) -> bool:
                 fail(held, GAVE_UP)
                 continue
             try:
-                _save(held, reader.read(originals.path_of(digest)))
+                _save(held, _read(reader, key, digest))
             except Unreadable as problem:
                 logger.info("Petition %s was not read: %s", key, problem)
                 if problem.reason == Reason.OCR_NOT_INSTALLED:
@@ -55,6 +56,21 @@ def resume_scans() -> None:
 
 def fail(petitions: QuerySet[Petition], reason: str) -> int:
     return petitions.update(state=State.FAILED, step=Step.NONE, reason=reason, **RELEASED)
+
+
+def _read(reader: Reader, key: int, digest: str) -> Document:
+    """A file is not blamed for a reading process that was killed once, nor for storage that is away."""
+    path, start = originals.path_of(digest), time.monotonic()
+    try:
+        document = reader.read(path)
+    except Unreadable as problem:
+        if problem.reason not in (Reason.CRASHED, Reason.INACCESSIBLE):
+            raise
+        originals.require_storage(digest)
+        document = reader.read(path)
+    counts = (document.pages, document.ocr_pages, time.monotonic() - start)
+    logger.info("Petition %s was read: %s pages, %s by OCR, in %.2f s", key, *counts)
+    return document
 
 
 def _save(held: QuerySet[Petition], document: Document) -> None:
