@@ -24,6 +24,8 @@ class Way(IntEnum):
     READ = 0
     GROUP = 1
     CLOSED = 2
+    UNSETTLED = 3
+    """Never stored: it hides the way of a decision that waits for a second or third opinion."""
 
 
 class Place(IntEnum):
