@@ -90,6 +90,8 @@ class Chart:
     y_ticks: list[Tick]
     series: list[Drawn]
     diagonal: str
+    events: list[Tick]
+    events_name: str
     rows: list[list[str]]
     """The same figures as a table, for those who cannot see the drawing."""
 
@@ -150,9 +152,16 @@ def _line(series: Series, drawn: Drawn, across: _Scale, up: _Scale, tips: Mappin
 
 
 def chart(
-    title: str, series: Sequence[Series], x: Axis = _PLAIN, y: Axis = _PLAIN, *, diagonal: str = ""
+    title: str,
+    series: Sequence[Series],
+    x: Axis = _PLAIN,
+    y: Axis = _PLAIN,
+    *,
+    diagonal: str = "",
+    events: Sequence[tuple[Any, str]] = (),
+    events_name: str = "",
 ) -> Chart | None:
-    """None if there is nothing to draw. Bars stand side by side; `diagonal` names the line y = x."""
+    """None if there is nothing to draw. `diagonal` names the line y = x; each event is an upright line."""
     series = [one for one in series if any(height is not None for _x, height in one.points)]
     if not series:
         return None
@@ -188,7 +197,9 @@ def chart(
             _line(one, drawn, across, up, tips)
         drawings.append(drawn)
 
-    by_place = [dict(one.points) for one in series]
+    happened = {at: ", ".join(text for x, text in events if x == at) for at, _text in events if at in places}
+    columns = [{at: told(height) for at, height in one.points} for one in series]
+    columns += [happened] if happened else []
     return Chart(
         title,
         x.title,
@@ -197,5 +208,7 @@ def chart(
         [Tick(_percent(100 - up.at(tick)), up.show(tick)) for tick in up.ticks],
         drawings,
         diagonal,
-        [[across.show(place), *(told(points.get(place)) for points in by_place)] for place in places],
+        [Tick(_percent(across.at(at)), text) for at, text in happened.items()],
+        events_name,
+        [[across.show(place), *(column.get(place, "") for column in columns)] for place in places],
     )
