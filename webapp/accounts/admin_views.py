@@ -12,14 +12,15 @@ from webapp.accounts.access import SignedIn, admins_only
 from webapp.accounts.court import save_court
 from webapp.accounts.forms import CourtForm, PersonForm, UnitForm
 from webapp.accounts.models import Court, Unit, User
-from webapp.audit.models import Action
-from webapp.audit.trail import record
+from webapp.accounts.views import revoke_token
 from webapp.errors import Refused
 
 
 @admins_only
 def people(request: SignedIn) -> HttpResponse:
-    return render(request, "accounts/people.html", {"people": User.objects.prefetch_related("units")})
+    everyone = User.objects.select_related("identity", "apitoken").prefetch_related("units")
+    waiting_first = sorted(everyone, key=lambda one: not (hasattr(one, "identity") and one.identity.waiting))
+    return render(request, "accounts/people.html", {"people": waiting_first})
 
 
 @admins_only
@@ -27,11 +28,14 @@ def person(request: SignedIn, pk: int | None = None) -> HttpResponse:
     someone = get_object_or_404(User, pk=pk) if pk else User()
     if "link" in request.POST and pk:
         return _show_link(request, someone)
+    if "revoke" in request.POST and pk:
+        return revoke_token(request, someone)
     form = PersonForm(request.POST or None, instance=someone)
     if not form.is_valid():
-        return render(request, "accounts/person.html", {"form": form})
+        context = {"form": form, "issued_at": services.token_issued_at(someone)}
+        return render(request, "accounts/person.html", context)
     services.save_user(user=someone, units=form.cleaned_data["units"], author=request.user)
-    if not pk:
+    if not pk and someone.is_active:
         return _show_link(request, someone)
     messages.success(request, _("Saved."))
     return redirect("accounts:people")
@@ -54,7 +58,7 @@ def unit(request: SignedIn, pk: int | None = None) -> HttpResponse:
     form = UnitForm(request.POST, instance=get_object_or_404(Unit, pk=pk) if pk else None)
     if not form.is_valid():
         raise Refused(form.errors["name"][0])
-    record(request.user, Action.CHANGED_SETTINGS, detail=f"unit={form.save()}")
+    services.save_unit(unit=form.instance, author=request.user)
     messages.success(request, _("Saved."))
     return redirect("accounts:court")
 

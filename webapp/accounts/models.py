@@ -1,5 +1,6 @@
 from typing import ClassVar
 
+from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.core.validators import MaxValueValidator
@@ -109,6 +110,12 @@ class User(AbstractBaseUser):
     def sees_sealed(self) -> bool:
         return self.cleared or self.is_admin
 
+    @property
+    def signs_on(self) -> bool:
+        """Whether the account is tied to the court's present single sign-on."""
+        identity = getattr(self, "identity", None)
+        return bool(identity and settings.SIGN_ON and identity.issuer == settings.SIGN_ON.issuer)
+
     def reachable_units(self) -> models.QuerySet[Unit]:
         return Unit.objects.all() if self.is_admin else self.units.all()
 
@@ -119,3 +126,33 @@ class ApiToken(models.Model):
     user = models.OneToOneField(User, on_delete=models.CASCADE)
     digest = models.CharField(max_length=64, unique=True)
     issued_at = models.DateTimeField(auto_now=True)
+
+
+class Admission(models.TextChoices):
+    WAITING = "waiting"
+    BY_ROLE = "role"
+    BY_ADMIN = "admin"
+
+
+class Identity(models.Model):
+    """A person as an OpenID Connect provider knows them."""
+
+    user = models.OneToOneField(User, on_delete=models.CASCADE)
+    issuer = models.CharField(max_length=500)
+    subject = models.CharField(max_length=255)
+    admission = models.CharField(max_length=10, choices=Admission, default=Admission.WAITING)
+    """What settled whether they may sign in."""
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["issuer", "subject"], name="one_account_an_identity")]
+
+    @property
+    def waiting(self) -> bool:
+        return self.admission == Admission.WAITING
+
+
+class SignInAttempt(models.Model):
+    """A recent try at a password that has not succeeded; see `throttle`."""
+
+    bucket = models.CharField(max_length=64, db_index=True)
+    at = models.DateTimeField(auto_now_add=True, db_index=True)

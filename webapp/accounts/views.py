@@ -1,9 +1,10 @@
-"""Getting in: the first run, signing in, and one's own password and token."""
+"""Getting in: the first run, and one's own password and token."""
 
+from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth import views as stock
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm
+from django.contrib.auth.forms import PasswordChangeForm
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -11,22 +12,10 @@ from django.utils.translation import gettext as _
 from webapp.accounts import services
 from webapp.accounts.access import SignedIn
 from webapp.accounts.court import save_court
-from webapp.accounts.forms import FirstRunForm, NewPasswordForm, SignInForm
+from webapp.accounts.forms import FirstRunForm, NewPasswordForm
 from webapp.accounts.models import Court, User
-from webapp.audit.models import Action
-from webapp.audit.trail import record
 from webapp.errors import Refused
 from webapp.subjects import importing
-
-
-class SignIn(stock.LoginView):
-    template_name = "accounts/sign_in.html"
-    form_class = SignInForm
-    extra_context = {"needs_first_run": services.needs_first_run, "court": Court.current}
-
-    def form_valid(self, form: AuthenticationForm) -> HttpResponse:
-        record(User.objects.get(pk=form.get_user().pk), Action.SIGNED_IN)
-        return super().form_valid(form)
 
 
 class SetPassword(stock.PasswordResetConfirmView):
@@ -34,6 +23,10 @@ class SetPassword(stock.PasswordResetConfirmView):
     form_class = NewPasswordForm
     post_reset_login = True
     success_url = "/"
+
+    def get_user(self, uidb64: str) -> User | None:
+        user = super().get_user(uidb64)
+        return user if isinstance(user, User) and user.is_active else None
 
 
 @login_not_required
@@ -62,13 +55,26 @@ def first_run(request: HttpRequest, code: str) -> HttpResponse:
 
 
 def account(request: SignedIn) -> HttpResponse:
-    wants_token = "token" in request.POST
-    form = PasswordChangeForm(request.user, None if wants_token else request.POST or None)
+    user, wants_token = request.user, "token" in request.POST
+    if "revoke" in request.POST:
+        return revoke_token(request, user)
+    form = PasswordChangeForm(user, None if wants_token else request.POST or None)
     form.fields["new_password1"].help_text = _("At least 8 characters, and not a common one.")
     if form.is_valid():
-        auth.update_session_auth_hash(request, form.save())
-        record(request.user, Action.CHANGED_PERSON, detail=request.user.username)
+        services.set_password(user=user, password=form.cleaned_data["new_password1"])
+        auth.update_session_auth_hash(request, user)
         messages.success(request, _("Your password was changed."))
         return redirect("accounts:account")
-    token = services.issue_token(request.user, author=request.user) if wants_token else ""
-    return render(request, "accounts/account.html", {"form": form, "token": token})
+    context = {
+        "form": form,
+        "token": services.issue_token(user, author=user) if wants_token else "",
+        "issued_at": services.token_issued_at(user),
+        "sign_on": bool(settings.SIGN_ON),
+    }
+    return render(request, "accounts/account.html", context)
+
+
+def revoke_token(request: SignedIn, owner: User) -> HttpResponse:
+    services.revoke_token(owner, author=request.user)
+    messages.success(request, _("The token was revoked."))
+    return redirect(request.path)
