@@ -6,7 +6,7 @@ from typing import Any
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.middleware import LoginRequiredMiddleware
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, JsonResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
 from django.utils import translation
@@ -27,17 +27,6 @@ def wants_page(request: HttpRequest) -> bool:
 def came_from(request: HttpRequest) -> str:
     origin = request.headers.get("Referer", "")
     return origin if url_has_allowed_host_and_scheme(origin, {request.get_host()}) else "/"
-
-
-class PrivatePages(MiddlewareMixin):
-    """Pages load nothing from elsewhere, run no inline code and stay out of caches."""
-
-    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
-        response.headers.setdefault(
-            "Content-Security-Policy", "default-src 'self'; base-uri 'none'; form-action 'self'"
-        )
-        response.headers.setdefault("Cache-Control", "no-store")
-        return response
 
 
 class ChosenLanguage(MiddlewareMixin):

@@ -1,12 +1,14 @@
-"""Settings. Everything that a court may change comes from the environment; see docs/administration.md."""
+"""Settings. Everything that a court may change comes from the environment; see docs/deployment.md."""
 
 import os
 from pathlib import Path
 
 import dj_database_url
 
+from webapp import environment
 from webapp.api import settings as api
 from webapp.home import open_home, secret_key
+from webapp.operations import logs
 
 PACKAGE = Path(__file__).parent
 # A wheel carries the templates and static files inside the package; a checkout keeps them beside it.
@@ -18,8 +20,22 @@ TRAINING_SCHEDULE = os.environ.get("TRIAGEM_TRAINING_SCHEDULE", "0 2 * * *")
 CNJ_TABLE_URL = os.environ.get("TRIAGEM_CNJ_URL", "")
 
 SECRET_KEY = secret_key(HOME)
-NAMED_HOSTS = os.environ.get("TRIAGEM_HOSTS", "").replace(",", " ").split()
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *NAMED_HOSTS]
+SIGN_ON = environment.sign_on()
+METRICS_TOKEN = os.environ.get("TRIAGEM_METRICS_TOKEN", "")
+
+PUBLIC_ADDRESS = environment.public_address()
+PROXIES = environment.networks("TRIAGEM_PROXIES", "127.0.0.1,::1")
+NAMED_HOSTS = environment.words("TRIAGEM_HOSTS") + ([PUBLIC_ADDRESS.host] if PUBLIC_ADDRESS.host else [])
+ALLOWED_HOSTS = [*environment.LOOPBACK, *NAMED_HOSTS]
+
+HTTPS = PUBLIC_ADDRESS.scheme == "https"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = SECURE_SSL_REDIRECT = HTTPS
+SECURE_SSL_HOST = PUBLIC_ADDRESS.host + PUBLIC_ADDRESS.port
+SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$"]  # Monitors ask each web server, past the proxy.
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if HTTPS else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+# Browsers preload HSTS only for a whole domain, which is for the domain's owner to ask.
+SILENCED_SYSTEM_CHECKS = ["security.W021"]
 
 DATABASES = {
     "default": dj_database_url.parse(os.environ["DATABASE_URL"], conn_max_age=600, conn_health_checks=True)
@@ -31,8 +47,10 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
-        "init_command": "PRAGMA journal_mode=WAL",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
     }
+else:
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
@@ -58,9 +76,11 @@ INSTALLED_APPS = [
     *api.APPS,
 ]
 MIDDLEWARE = [
+    "webapp.proxy.Forwarded",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "webapp.middleware.PrivatePages",
+    "webapp.operations.traffic.RequestLog",
+    "webapp.headers.PrivatePages",
     "webapp.middleware.ChosenLanguage",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -102,9 +122,10 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "NumericPassword")
 ]
-LOGIN_URL = LOGOUT_REDIRECT_URL = "accounts:sign-in"
+LOGIN_URL = "accounts:sign-in"
 LOGIN_REDIRECT_URL = "petitions:list"
-SESSION_COOKIE_NAME = "triagem_session"
+# The prefix keeps the court's other sites from planting a session.
+SESSION_COOKIE_NAME = "__Host-triagem_session" if HTTPS else "triagem_session"
 CSRF_COOKIE_NAME = "triagem_csrf"
 SESSION_COOKIE_AGE = 12 * 3600
 CSRF_FAILURE_VIEW = "webapp.views.stale_form"
@@ -119,11 +140,5 @@ TIME_ZONE = os.environ.get("TRIAGEM_TIME_ZONE", "America/Sao_Paulo")
 
 REST_FRAMEWORK = api.REST_FRAMEWORK
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"level": "ERROR"}},
-}
+LOG_AS_JSON = environment.choice("TRIAGEM_LOG", "text", "json") == "json"
+LOGGING = logs.configuration(as_json=LOG_AS_JSON)

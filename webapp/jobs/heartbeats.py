@@ -1,8 +1,9 @@
 """Which queues have a worker. The embedded broker has no broadcast, so they report to the database."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import timedelta
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from webapp.jobs.models import Heartbeat
@@ -10,14 +11,19 @@ from webapp.jobs.queues import Queue
 
 INTERVAL = timedelta(seconds=4)
 SILENCE = 3 * INTERVAL
+SCHEDULER = "scheduler"
+"""Stands for a queue in the scheduler's row."""
 
 
-def beat(*, worker: str, queues: Iterable[str]) -> None:
+def beat(*, worker: str, queues: Iterable[str], about: Mapping[str, object] | None = None) -> None:
     Heartbeat.objects.bulk_create(
-        [Heartbeat(worker=worker, queue=queue, seen_at=timezone.now()) for queue in queues],
+        [
+            Heartbeat(worker=worker, queue=queue, seen_at=timezone.now(), about=about or {})
+            for queue in queues
+        ],
         update_conflicts=True,
         unique_fields=["worker", "queue"],
-        update_fields=["seen_at"],
+        update_fields=["seen_at", "about"],
     )
 
 
@@ -27,6 +33,9 @@ def sign_off(*, worker: str) -> None:
     Heartbeat.objects.filter(seen_at__lt=timezone.now() - SILENCE).delete()
 
 
+def alive() -> QuerySet[Heartbeat]:
+    return Heartbeat.objects.filter(seen_at__gte=timezone.now() - SILENCE)
+
+
 def attended(*queues: Queue) -> bool:
-    alive = Heartbeat.objects.filter(seen_at__gte=timezone.now() - SILENCE)
-    return set(queues) <= set(alive.values_list("queue", flat=True))
+    return set(queues) <= set(alive().values_list("queue", flat=True))

@@ -16,11 +16,13 @@ class Leased(models.Model):
 
 
 class Heartbeat(models.Model):
-    """A worker's sign of life on one of its queues."""
+    """A worker's sign of life on one of its queues, or the scheduler's."""
 
     worker = models.CharField(max_length=300)
     queue = models.CharField(max_length=20)
     seen_at = models.DateTimeField()
+    about = models.JSONField(default=dict)
+    """What the status page tells of it: its `machine`, `version`, `device` and `missing_tools`."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["worker", "queue"], name="one_heartbeat_per_queue")]
