@@ -6,8 +6,8 @@ from classifier.reading.sandbox import Reader
 from worker.slots import Slots
 
 CORES = int(os.environ.get("TRIAGEM_READERS") or min(len(os.sched_getaffinity(0)), 8))
-# Beside the readers: one thread each to load batches, to classify and to train, and one that is always free.
-THREADS = CORES + 5
+# Beside the readers: a thread each for batches, chores, classifying and training, and one always free.
+THREADS = CORES + 6
 
 express = Slots([Reader()])
 general = Slots([Reader(nice=10) for _ in range(CORES)])

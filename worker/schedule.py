@@ -12,6 +12,7 @@ SWEEPS = {Queue.READ: ["read", LOAD_TASK], Queue.CLASSIFY: ["classify"], Queue.T
 PERIODIC = {
     # The training schedule is in the database, where administrators change it.
     "consider_training": (Queue.TRAIN, 30),
+    "run_chores": (Queue.READ, 60),
     "clear_leftovers": (Queue.READ, 600),
 }
 """The queue of each task that one worker alone should run, and the seconds between runs."""

@@ -21,7 +21,7 @@ class Slots(Generic[Tool]):
     def has_room(self) -> bool:
         return bool(self._free)
 
-    def drain(self, work: Callable[[Tool], bool]) -> None:
+    def drain(self, work: Callable[[Tool], bool | None]) -> None:
         """Calls `work` until it finds nothing to do. If every slot is busy, leaves that to their holders."""
         with self._lock:
             if not self._free:

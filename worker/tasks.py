@@ -10,11 +10,12 @@ from webapp.petitions.classifying import classify_next
 from webapp.petitions.reading import read_next, resume_scans, unclaimed
 from webapp.training import forgetting, schedule
 from webapp.training.runs import run_next
+from webapp.upkeep import chores
 from worker import readers
 from worker.slots import Slots
 from worker.sweeping import in_background
 
-loader, classifier, trainer = Slots([None]), Slots([None]), Slots([None])
+loader, classifier, trainer, caretaker = (Slots([None]) for _ in range(4))
 
 
 @shared_task(name="read")
@@ -38,6 +39,11 @@ def load_batches() -> None:
 @shared_task(name="clear_leftovers")
 def clear_leftovers() -> None:
     originals.clear_leftovers()
+
+
+@shared_task(name="run_chores")
+def run_chores() -> None:
+    caretaker.drain(lambda _: chores.run_chores())
 
 
 @shared_task(name="classify")
