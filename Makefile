@@ -11,7 +11,7 @@ run: install
 
 test: install
 	@scripts/install-browser
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 install: .venv/.installed
 	@scripts/install-ocr

@@ -71,7 +71,8 @@ def judge(cases: Split, guided: GuidedRanker, challenger: Model, champion: Model
         checks += _checks("all", everything)
     failures = {check["failure"] for check in checks}
     verdict = next((one for one in (Verdict.RANDOM_LABELS, Verdict.WORSE) if one in failures), None)
-    scored = groups["earlier"] + groups["recent"]
+    # The same cases whoever the champion is, so that the scores can be reproduced without it.
+    scored = sorted(groups["earlier"] + groups["recent"], key=lambda duel: duel.case[:3])[:_MOST_JUDGED]
     return Judgement(
         verdict or (Verdict.BETTER if _clearly_positive(_gains(everything)[:, :2]) else Verdict.NOT_WORSE),
         {

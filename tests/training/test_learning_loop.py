@@ -17,7 +17,7 @@ from webapp.errors import Refused
 from webapp.petitions import changes
 from webapp.petitions.models import Petition
 from webapp.subjects.table import current_table
-from webapp.training import alerts, data, forgetting, runs, schedule, snapshots
+from webapp.training import alerts, data, discarding, forgetting, runs, schedule, snapshots
 from webapp.training.models import Entry, Model, Policy, Run
 
 KINDS = (EVICTION, LISTING, LUGGAGE, OVERTIME, SICK_PAY)
@@ -131,6 +131,30 @@ def test_a_persons_decisions_are_left_out_and_nobody_elses(bring, admin, clerk, 
     admin.pages.post("/models/exclude/", {"source": f"person:{clerk.pk}"})
     sources = {example.source for example in data.examples(Court.current(), current_table())}
     assert sources == {f"batch:{Batch.objects.get().pk}", f"person:{admin.pk}"}
+
+
+def test_only_the_latest_decisions_are_learned_from(bring):
+    bring(2)
+    latest = bring(2, start=2)
+    Policy.objects.update_or_create(pk=1, defaults={"most_cases": 10})
+    assert {example.source for example in frozen(trained())} == {f"batch:{latest.pk}"}
+
+
+def test_old_automatic_models_give_up_their_files_and_stay_reproducible(bring, admin, monkeypatch):
+    monkeypatch.setattr(discarding, "KEPT", 1)
+    bring(2)
+    by_hand = trained()
+    for _ in range(3):
+        runs.request_run(trigger="schedule")
+        runs.run_next()
+    assert [model.path.exists() for model in Model.objects.all()] == [True, False, True, True]
+    gone, served = Model.objects.get(discarded=True), Model.objects.get(active=True)
+    call_command("models", "reproduce", str(gone.pk))
+    for action, model, cause in (("use", gone, "descartados"), ("discard", served, "em uso")):
+        with pytest.raises(CommandError, match=cause):
+            call_command("models", action, str(model.pk))
+    admin.pages.post(f"/models/{by_hand.pk}/discard/")
+    assert not by_hand.path.exists()
 
 
 def test_the_schedule_trains_when_due_and_enough_has_changed(bring, admin):

@@ -13,6 +13,7 @@ from classifier.taxonomy.tree import Branch
 from tests import texts
 from tests.classifier.encoder import tiny
 from tests.classifier.encoder.tiny import CODES
+from webapp.petitions import changes
 from webapp.petitions.models import Petition
 from webapp.training import runs
 from webapp.training.models import Model, Run, folder_path
@@ -40,7 +41,7 @@ def test_an_encoder_that_helps_serves_workers_and_commands_and_the_page_says_so(
     assert bert in admin.pages.get(petition.get_absolute_url()).text
     # It has not been judged on whole petitions, so it is not asked about one.
     assert bert not in admin.pages.get(ready(admin, texts.EVICTION).get_absolute_url()).text
-    assert "<polyline" in admin.pages.get(model.get_absolute_url()).text
+    assert 'class="plot"' in admin.pages.get(model.get_absolute_url()).text
     assert bert in admin.pages.get("/models/").text
 
     (tmp_path / "new.jsonl").write_text(
@@ -74,6 +75,15 @@ def test_a_routine_run_keeps_the_encoder_or_with_a_gpu_trains_it_again_until_it_
         assert (latest.active, "carried_over" in latest.card["encoder"], all_right()) == (True, not gpu, True)
     call_command("train", "--no-encoder")
     assert Model.objects.get(active=True).encoder == ""
+
+
+def test_an_encoder_is_reproduced_and_is_not_kept_once_it_knows_an_erased_case(train, admin, capsys):
+    call_command("models", "reproduce", str(train().pk))
+    assert "encoder subjects: loss" in capsys.readouterr().out
+    changes.delete(user=admin, petition=Petition.objects.first())
+    assert runs.run_next()
+    served = Model.objects.get(active=True)
+    assert (served.lost_cases, "carried_over" in served.card["encoder"]) == (0, False)
 
 
 def test_the_narrowest_model_that_covers_a_petition_serves_it(train):
@@ -110,7 +120,7 @@ def test_the_page_queues_a_run_shows_its_curve_and_cancels_it(admin, bert, histo
             admin.pages.post(f"/models/runs/{run.pk}/cancel/")
 
     assert runs.run_next(watch)
-    assert ["<polyline" in page for page in pages] == [True]
+    assert ['class="plot"' in page for page in pages] == [True]
     assert (Run.objects.get().verdict, Model.objects.exists()) == ("cancelled", False)
     assert not list(folder_path("").glob(".run-*"))
 

@@ -31,6 +31,7 @@ class Action(models.TextChoices):
     CHANGED_MODEL = "changed_model", _("changed the model in use")
     CHANGED_TRAINING = "changed_training", _("changed what is trained on, or when")
     EXPORTED_MODEL = "exported_model", _("exported a model")
+    DISCARDED_MODEL = "discarded_model", _("discarded a model's files")
     IMPORTED_MODEL = "imported_model", _("imported a model")
 
 

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from django.utils.translation import gettext_lazy as _
 
+from webapp import charts
 from webapp.filters import percent
 from webapp.training.models import Model
 
@@ -15,36 +16,24 @@ STAGES = {
     "subjects": _("Learning the subjects"),
     "judging": _("Judging the encoder"),
 }
-_WIDTH, _HEIGHT = 400, 140
 
 
-class Chart(NamedTuple):
-    """Lines are the `points` of an SVG polyline, in a box of 400 by 140."""
-
-    title: str
-    steps: int
-    top: float
-    training: str
-    held_out: str
+class Curves(NamedTuple):
+    loss: charts.Chart | None
     checks: Sequence[Mapping[str, float]]
 
 
-def chart(progress: Mapping[str, Any]) -> Chart | None:
+def chart(progress: Mapping[str, Any]) -> Curves | None:
     """A stage's loss, on the training cases and on the held-out ones."""
-    training = progress.get("losses")
-    if not training:
+    if not progress.get("losses"):
         return None
-    held_out = [(check["step"], check["loss"]) for check in progress["checks"]]
-    steps, top = progress["steps"] or 1, max(loss for _step, loss in [*training, *held_out]) or 1
-
-    def line(points: Sequence[Sequence[float]]) -> str:
-        return " ".join(
-            f"{_WIDTH * step / steps:.1f},{_HEIGHT * (1 - loss / top):.1f}" for step, loss in points
-        )
-
-    return Chart(
-        str(STAGES[progress["stage"]]), steps, top, line(training), line(held_out), progress["checks"]
-    )
+    checks = progress["checks"]
+    series = [
+        charts.Series(str(_("Loss on training cases")), progress["losses"]),
+        charts.Series(str(_("Loss on held-out cases")), [(check["step"], check["loss"]) for check in checks]),
+    ]
+    steps = charts.Axis(str(_("Steps")), low=0, high=progress["steps"] or 1, whole=True)
+    return Curves(charts.chart(str(STAGES[progress["stage"]]), series, steps), checks)
 
 
 def score_rows(model: Model) -> list[tuple[str, Mapping[str, float]]]:

@@ -12,7 +12,7 @@ from webapp.accounts.models import Court
 from webapp.petitions.models import Petition, Referral, State
 from webapp.review.models import Kind
 from webapp.subjects.table import Table
-from webapp.training.models import Exclusion
+from webapp.training.models import Exclusion, Policy
 
 WEIGHTS = {Kind.IMPORTED: 1.0, Kind.BULK: 1.5, Kind.REVIEWED: 2.0, Kind.SECOND: 3.0, Kind.ADJUDICATED: 3.0}
 LABEL = [f"decision__{name}" for name in ("kind", "main", "namesakes", "complements", "batch", "user")]
@@ -28,6 +28,16 @@ def decided() -> QuerySet[Petition]:
 
 
 def usable(court: Court) -> QuerySet[Petition]:
+    allowed, most = _allowed(court), Policy.current().most_cases
+    if Petition.objects.filter(pk__gt=most).exists():
+        for first_too_old in allowed.order_by("-decision_id").values_list("decision", flat=True)[
+            most : most + 1
+        ]:
+            return allowed.filter(decision__gt=first_too_old)
+    return allowed
+
+
+def _allowed(court: Court) -> QuerySet[Petition]:
     allowed = decided() if court.train_on_sealed else decided().filter(sealed=False)
     for batch, person in Exclusion.objects.values_list("batch", "person"):
         allowed = allowed.exclude(decision__batch=batch) if batch else allowed.exclude(decision__user=person)

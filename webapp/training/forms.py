@@ -54,13 +54,25 @@ class PolicyForm(forms.Form):
         label=_("If at least this many decisions changed"), min_value=1, max_value=schedule.MOST_THRESHOLD
     )
 
+    most_cases = forms.IntegerField(
+        label=_("Latest decisions to learn from"),
+        min_value=schedule.CASES[0],
+        max_value=schedule.CASES[-1],
+        required=False,
+    )
+
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
         policy = Policy.current()
         current = schedule.expression(policy)
         offered = {one.format(hour=h): (one, h) for one in FREQUENCIES for h in (*range(24), 2)}
         frequency, hour = offered.get(current, (current, 2))
-        self.initial = {"frequency": frequency, "hour": hour, "threshold": policy.threshold}
+        self.initial = {
+            "frequency": frequency,
+            "hour": hour,
+            "threshold": policy.threshold,
+            "most_cases": policy.most_cases,
+        }
         field = self.fields["frequency"]
         assert isinstance(field, forms.ChoiceField)
         field.choices = list(({frequency: frequency} | FREQUENCIES).items())

@@ -1,12 +1,12 @@
 from pathlib import Path
 
 from django.conf import settings
-from django.core.validators import MinValueValidator
 from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from webapp.accounts.models import BRANCHES
+from webapp.errors import Refused
 from webapp.jobs.models import Leased
 from webapp.training import verdicts
 
@@ -30,11 +30,13 @@ class Scoped(models.Model):
 
 
 class Policy(models.Model):
-    """When to train: a single row."""
+    """When to train, and on how much: a single row."""
 
     schedule = models.CharField(max_length=100, blank=True)
     """A cron expression, or `schedule.NEVER`. Blank leaves it to the installation's setting."""
-    threshold = models.PositiveIntegerField(default=10, validators=[MinValueValidator(1)])
+    threshold = models.PositiveIntegerField(default=10)
+    most_cases = models.PositiveIntegerField(default=250_000)
+    """Training takes the latest decisions up to this many, which bounds its memory."""
     considered_at = models.DateTimeField(auto_now_add=True)
 
     @classmethod
@@ -156,6 +158,8 @@ class Model(Scoped):
     active = models.BooleanField(default=False)
     """Only the court-wide model in use has this set."""
     active_in_scope = models.BooleanField(default=False)
+    discarded = models.BooleanField(default=False)
+    """Its folder is gone. Its card, its snapshot and its predictions stay."""
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -192,6 +196,10 @@ class Model(Scoped):
     def path(self) -> Path:
         return folder_path(self.folder)
 
+    def require_files(self) -> None:
+        if self.discarded:
+            raise Refused(_("The files of model #%d have been discarded.") % self.pk)
+
     def as_json(self) -> dict[str, object]:
         return {
             "id": self.pk,
@@ -200,6 +208,7 @@ class Model(Scoped):
             "root": self.root or None,
             "branch": self.branch or None,
             "created_at": self.created_at.isoformat(),
+            "discarded": self.discarded,
             "snapshot": self.snapshot.digest if self.snapshot else None,
             "reproducible": bool(self.snapshot) and not self.lost_cases,
             "card": self.card,

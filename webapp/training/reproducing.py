@@ -36,8 +36,8 @@ def reproduce(model: Model) -> list[Score]:
     now: dict[str, float] = {}
     with TemporaryDirectory(dir=settings.HOME / "incoming") as folder:
         if model.court_wide:
-            then |= _sparse_scores(model.card, model.run.report if model.run else {})
-            now |= _sparse_again(model, _intact(model.snapshot), Path(folder))
+            then |= _sparse_scores(model.card)
+            now |= _sparse_again(_intact(model.snapshot), Path(folder))
         if model.encoder_snapshot:
             then |= _encoder_scores(model.card["encoder"])
             now |= _encoder_again(model, _intact(model.encoder_snapshot), Path(folder))
@@ -50,24 +50,20 @@ def _intact(snapshot: Snapshot) -> Snapshot:
     return snapshot
 
 
-def _sparse_again(model: Model, snapshot: Snapshot, folder: Path) -> dict[str, float]:
+def _sparse_again(snapshot: Snapshot, folder: Path) -> dict[str, float]:
     table = snapshots.table_of(snapshot)
     outcome = train(
         snapshots.examples(snapshot, table),
         table.subjects,
         into=folder / "sparse",
-        champion=model.champion.path if model.champion else None,
+        champion=None,
         cache=settings.HOME / "cache",
     )
-    return _sparse_scores(outcome.card, outcome.report)
+    return _sparse_scores(outcome.card)
 
 
-def _sparse_scores(card: dict[str, Any], report: dict[str, Any]) -> dict[str, float]:
-    by_group = {
-        f"{check['group']} {check['branch']}".strip() + ": top1": check["challenger"]["top1"]
-        for check in report.get("checks", [])
-    }
-    return {"cases": card["counts"]["cases"], **card["scores"]["challenger"], **by_group}
+def _sparse_scores(card: dict[str, Any]) -> dict[str, float]:
+    return {"trained": card["counts"]["trained"], **card["scores"]["challenger"]}
 
 
 def _encoder_again(model: Model, snapshot: Snapshot, folder: Path) -> dict[str, float]:

@@ -22,7 +22,7 @@ from webapp.jobs.outages import is_outage
 from webapp.jobs.queues import Queue, wake
 from webapp.petitions.changes import rank_again
 from webapp.subjects.table import current_table
-from webapp.training import data, forgetting, snapshots, verdicts
+from webapp.training import data, discarding, forgetting, snapshots, verdicts
 from webapp.training.models import Model, Run, folder_path, in_use
 
 if TYPE_CHECKING:
@@ -95,6 +95,8 @@ def run_next(watcher: Watcher = lambda _: None) -> bool:
 def activate(*, model: Model | None, user: User | None = None) -> None:
     """Puts a model in use, or with None the guide alone. Undecided petitions are then ranked again."""
     list(Court.objects.select_for_update())  # One change at a time.
+    if model:
+        Model.objects.only("discarded").get(pk=model.pk).require_files()
     court_wide = model is None or model.court_wide
     flag = "active" if court_wide else "active_in_scope"
     in_use().filter(**model.scope if model else {"active": True}).update(**{flag: False})
@@ -155,6 +157,7 @@ def _train(run: Run, held: QuerySet[Run], watcher: Watcher) -> None:
                 draft.replace(model.path)
             elif verdict == verdicts.NO_DATA and forgetting.outdated().filter(active=True).exists():
                 activate(model=None)  # What it learned from is gone, and nothing can take its place.
+    discarding.discard_surplus()
 
 
 def _finish(runs: QuerySet[Run], verdict: str, detail: str = "") -> None:

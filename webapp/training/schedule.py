@@ -12,12 +12,15 @@ from webapp.audit.models import Action
 from webapp.audit.trail import record
 from webapp.errors import Refused
 from webapp.jobs.queues import celery_app
+from webapp.oversight.searching import request_search
 from webapp.subjects.table import current_table
 from webapp.training import runs, snapshots, verdicts
 from webapp.training.models import Policy, Run, Snapshot
 
 NEVER = "never"
 MOST_THRESHOLD = 1_000_000
+CASES = range(1000, 10_000_001)
+"""What `Policy.most_cases` may be."""
 
 
 def expression(policy: Policy) -> str:
@@ -30,16 +33,21 @@ def next_time(policy: Policy) -> datetime | None:
 
 
 @transaction.atomic
-def save_policy(*, user: User | None, schedule: str, threshold: int) -> Policy:
+def save_policy(*, user: User | None, schedule: str, threshold: int, most_cases: int | None = None) -> Policy:
     """`schedule` is a cron expression, `NEVER`, or blank for the installation's setting."""
     policy = Policy.current()
     policy.schedule, policy.threshold, policy.considered_at = schedule, threshold, timezone.now()
+    policy.most_cases = most_cases or policy.most_cases
     try:
         next_time(policy)
     except (ValueError, TypeError, RuntimeError) as error:
         raise Refused(_("Give the schedule as a cron expression, such as 0 2 * * *.")) from error
     policy.save()
-    record(user, Action.CHANGED_TRAINING, detail=f"schedule={expression(policy)}, threshold={threshold}")
+    record(
+        user,
+        Action.CHANGED_TRAINING,
+        detail=f"schedule={expression(policy)}, threshold={threshold}, most_cases={policy.most_cases}",
+    )
     return policy
 
 
@@ -63,6 +71,7 @@ def train_if_changed() -> None:
     moved_on = last and last.cases and (last.table_id, last.branch) != (current_table().version, court.branch)
     if moved_on or snapshots.changes_since(last, court) >= Policy.current().threshold:
         runs.request_run(trigger=Run.Trigger.SCHEDULE)
+        request_search()
 
 
 def _following(expression: str, moment: datetime) -> datetime:

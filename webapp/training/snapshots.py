@@ -25,10 +25,11 @@ def take(court: Court, table: Table) -> Snapshot:
         pk=table.version, defaults={"contents": lambda: _frozen(table)}
     )
     snapshot = Snapshot.objects.create(table=frozen, branch=court.branch)
-    for page in data.pages(_outdated(Entry.objects.filter(until=None), court).values_list("pk"), "pk"):
+    usable, standing = data.usable(court), Entry.objects.filter(until=None)
+    for page in data.pages(_outdated(standing, usable).values_list("pk"), "pk"):
         Entry.objects.filter(pk__in=[key for (key,) in page]).update(until=snapshot.pk)
-    for page in data.pages(_new(court).values_list("pk"), "pk"):
-        _enter([key for (key,) in page], court, snapshot)
+    for page in data.pages(_new(standing, usable).values_list("pk"), "pk"):
+        _enter(usable.filter(pk__in=[key for (key,) in page]), snapshot)
     snapshot.cases, snapshot.digest = _entries(snapshot).count(), digest(snapshot)
     snapshot.save(update_fields=["cases", "digest"])
     return snapshot
@@ -36,11 +37,11 @@ def take(court: Court, table: Table) -> Snapshot:
 
 def changes_since(snapshot: Snapshot | None, court: Court) -> int:
     """How many cases have come, gone or changed."""
+    usable = data.usable(court)
     if snapshot is None:
-        return data.usable(court).count()
+        return usable.count()
     then = _entries(snapshot)
-    come = data.usable(court).exclude(Exists(then.filter(petition=OuterRef("pk"))))
-    return come.count() + _outdated(then, court).count() + snapshot.lost
+    return _new(then, usable).count() + _outdated(then, usable).count() + snapshot.lost
 
 
 def examples(snapshot: Snapshot, table: Table) -> Iterator[Example]:
@@ -77,21 +78,19 @@ def _entries(snapshot: Snapshot) -> QuerySet[Entry]:
     return Entry.objects.filter(Q(until=None) | Q(until__gt=snapshot.pk), since__lte=snapshot.pk)
 
 
-def _outdated(entries: QuerySet[Entry], court: Court) -> QuerySet[Entry]:
-    same = data.usable(court).filter(
-        pk=OuterRef("petition"), decision=OuterRef("decision"), branch=OuterRef("branch")
-    )
+def _outdated(entries: QuerySet[Entry], usable: QuerySet[Petition]) -> QuerySet[Entry]:
+    same = usable.filter(pk=OuterRef("petition"), decision=OuterRef("decision"), branch=OuterRef("branch"))
     return entries.filter(~Exists(same) | Q(masked=True, petition__sealed=False))
 
 
-def _new(court: Court) -> QuerySet[Petition]:
-    return data.usable(court).exclude(Exists(Entry.objects.filter(petition=OuterRef("pk"), until=None)))
+def _new(entries: QuerySet[Entry], usable: QuerySet[Petition]) -> QuerySet[Petition]:
+    return usable.exclude(Exists(entries.filter(petition=OuterRef("pk"))))
 
 
 @transaction.atomic
-def _enter(keys: list[int], court: Court, snapshot: Snapshot) -> None:
+def _enter(petitions: QuerySet[Petition], snapshot: Snapshot) -> None:
     """Looked up again under a lock, as one may have been erased since."""
-    rows = _new(court).filter(pk__in=keys).select_for_update(of=["self"], no_key=True).order_by("pk")
+    rows = petitions.select_for_update(of=["self"], no_key=True).order_by("pk")
     Entry.objects.bulk_create(
         Entry(
             petition_id=key,

@@ -24,6 +24,7 @@ from webapp.training.models import Model, Run
 def export_model(*, model: Model, into: IO[bytes], user: User | None = None) -> None:
     from classifier.encoder.archive import write_archive
 
+    model.require_files()
     write_archive(model.path, model.card, into)
     record(user, Action.EXPORTED_MODEL, detail=f"#{model.pk}")
 

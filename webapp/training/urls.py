@@ -15,5 +15,6 @@ urlpatterns = [
     path("import/", views.import_model, name="import"),
     path("<int:key>/", views.model, name="model"),
     path("<int:key>/retire/", views.retire, name="retire"),
+    path("<int:key>/discard/", views.discard, name="discard"),
     path("<int:key>/export/", views.export, name="export"),
 ]

@@ -15,7 +15,18 @@ from webapp.forms import parsed
 from webapp.jobs.heartbeats import attended
 from webapp.jobs.queues import Queue
 from webapp.subjects.table import current_table
-from webapp.training import cards, data, exclusions, reports, runs, schedule, snapshots, transfer, verdicts
+from webapp.training import (
+    cards,
+    data,
+    discarding,
+    exclusions,
+    reports,
+    runs,
+    schedule,
+    snapshots,
+    transfer,
+    verdicts,
+)
 from webapp.training.forms import Choosing, EncoderForm, PolicyForm
 from webapp.training.models import Model, Policy, Run
 
@@ -72,8 +83,8 @@ def run(request: SignedIn, key: int) -> HttpResponse:
 @require_POST
 def policy(request: SignedIn) -> HttpResponse:
     chosen = parsed(PolicyForm, request.POST)
-    expression = chosen["frequency"].replace("{hour}", str(chosen["hour"]))
-    schedule.save_policy(user=request.user, schedule=expression, threshold=chosen["threshold"])
+    expression = chosen.pop("frequency").replace("{hour}", str(chosen.pop("hour")))
+    schedule.save_policy(user=request.user, schedule=expression, **chosen)
     messages.success(request, _("Saved."))
     return redirect("training:models")
 
@@ -142,6 +153,13 @@ def use(request: SignedIn) -> HttpResponse:
 def retire(request: SignedIn, key: int) -> HttpResponse:
     runs.retire(model=get_object_or_404(Model, pk=key), user=request.user)
     return _changed(request)
+
+
+@admins_only
+@require_POST
+def discard(request: SignedIn, key: int) -> HttpResponse:
+    discarding.discard(model=(found := get_object_or_404(Model, pk=key)), user=request.user)
+    return redirect(found)
 
 
 @admins_only

@@ -7,12 +7,12 @@ from django.utils.translation import gettext as _
 
 from webapp.commands import TriagemCommand
 from webapp.errors import Refused
-from webapp.training import runs, transfer
+from webapp.training import discarding, runs, transfer
 from webapp.training.models import Model
 
 
 class Command(TriagemCommand):
-    help = "List the trained models, oldest first; or use, retire, reproduce, export or import one."
+    help = "List the trained models, oldest first; or use, retire, reproduce, discard, export or import one."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--json", action="store_true", help="a JSON line for each model")
@@ -20,11 +20,12 @@ class Command(TriagemCommand):
         use = actions.add_parser("use", help="put a model in use")
         retire = actions.add_parser("retire", help="take a model out of use")
         reproduce = actions.add_parser("reproduce", help="train a model again, and compare the scores")
+        discard = actions.add_parser("discard", help="delete the files of a model that is not in use")
         export = actions.add_parser(
             "export", help="write a model to a new file, without any case's text or id"
         )
         from_file = actions.add_parser("import", help="add a model from an exported file")
-        for action in (use, retire, reproduce, export):
+        for action in (use, retire, reproduce, discard, export):
             action.add_argument("id", type=int)
         for action in (export, from_file):
             action.add_argument("file", type=Path)
@@ -53,6 +54,8 @@ class Command(TriagemCommand):
         if action == "export":
             with options["file"].open("xb") as into:
                 transfer.export_model(model=model, into=into)
+        elif action == "discard":
+            discarding.discard(model=model)
         elif action == "retire":
             runs.retire(model=model)
         elif action == "use" or options["use"]:
@@ -70,7 +73,7 @@ class Command(TriagemCommand):
         self.stdout.write(_("The scores are the same."))
 
     def _list(self, json: bool) -> None:
-        for model in Model.objects.all():
+        for model in Model.objects.select_related("snapshot", "encoder_snapshot"):
             self._show(model, json)
         if not json and not Model.objects.filter(active=True).exists():
             self.stdout.write(_("No trained model is in use: suggestions come from the subject guide."))
