@@ -63,7 +63,7 @@ class Installation:
         self.command = command or [str(Path(sys.executable).with_name("triagem"))]
         self.home.mkdir(parents=True, exist_ok=True)
         self.environment = os.environ | {"TRIAGEM_HOME": str(home)}
-        self.port = free_port()
+        self.port, self._postgres = free_port(), None
         self.url = f"http://127.0.0.1:{self.port}"
         if url := os.environ.get("DATABASE_URL"):
             database = f"triagem_{uuid.uuid4().hex}"
@@ -138,10 +138,11 @@ class Installation:
 
     def query(self, statement):
         """The rows of a statement, straight from the database."""
-        url = self.environment.get("DATABASE_URL")
-        with closing(
-            psycopg.connect(url) if url else sqlite3.connect(self.home / "triagem.sqlite3")
-        ) as database:
+        if url := self.environment.get("DATABASE_URL"):
+            if self._postgres is None or self._postgres.closed:
+                self._postgres = self._ending.enter_context(closing(psycopg.connect(url, autocommit=True)))
+            return self._postgres.execute(statement).fetchall()
+        with closing(sqlite3.connect(self.home / "triagem.sqlite3")) as database:
             return database.execute(statement).fetchall()
 
     @property
