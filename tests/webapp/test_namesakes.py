@@ -1,12 +1,16 @@
 """A name that fits both an adult's crime (3608) and a child's offence (9859), which is sealed."""
 
+from importlib import import_module
+
 import pytest
+from django.apps import apps
 
 from tests import texts
 from tests.webapp.test_batches import lines, send  # noqa: F401
 from webapp.petitions.models import Petition
 from webapp.petitions.sealing import sealed_state
 from webapp.subjects.table import current_table
+from webapp.upgrade import bring_up_to_date
 
 ROW = {"id": "a", "text": texts.lost_luggage(1)}
 
@@ -43,3 +47,13 @@ def test_a_ranked_petition_given_such_a_name_is_public_only_if_sealed_subjects_h
     petition.refresh_from_db()
     assert (petition.state, petition.sealed) == ("decided", sealed)
     assert clerk.api.get(f"/api/v1/petitions/{petition.pk}/").status_code == (404 if sealed else 200)
+
+
+def test_an_upgrade_seals_such_a_petition_that_an_earlier_release_left_public(send):  # noqa: F811
+    send({"h.jsonl": lines(ROW)})
+    ranked_with(0.3, 0.3)
+    send({"h.jsonl": lines(ROW | {"subject_code": 3608, "namesakes": [9859]})})
+    Petition.objects.update(sealed=False)
+    import_module("webapp.upkeep.migrations.0002_reseal").ask(apps, None)
+    bring_up_to_date()
+    assert Petition.objects.get().sealed is True

@@ -12,6 +12,7 @@ from webapp.petitions.models import Petition, Repeat
 from webapp.review.decisions import put_in_force
 from webapp.review.models import Decision, Kind
 from webapp.subjects.table import current_table
+from webapp.upkeep.traces import ask_for_scrub
 
 AT_ONCE = 200
 GONE = [Stage.WITHDRAWING, Stage.WITHDRAWN]
@@ -35,7 +36,8 @@ def withdraw_some(batch: Batch) -> bool:
         batch.items.filter(pk__in=items).delete()
         transaction.on_commit(partial(originals.discard_unused, list(items.values())))
         return True
-    batch.rejections.all().delete()
+    if batch.rejections.all().delete()[0]:
+        ask_for_scrub()
     batch.repeats.all().delete()
     return False
 

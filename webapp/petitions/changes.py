@@ -18,6 +18,7 @@ from webapp.petitions.models import Petition, State, Step, Turn
 from webapp.petitions.sealing import sealed_state
 from webapp.subjects.table import current_table
 from webapp.training.forgetting import forget, forget_sealed
+from webapp.upkeep.traces import ask_for_scrub, clear_batches
 
 
 def locked(petition: Petition) -> Petition:
@@ -88,6 +89,7 @@ def delete(*, user: User, petition: Petition) -> None:
     if not may_delete(user, locked(petition)):
         raise PermissionDenied
     record(user, Action.DELETED, petition=petition.pk)
+    clear_batches([petition.pk])
     erase([petition.pk])
 
 
@@ -97,4 +99,5 @@ def erase(keys: list[int]) -> None:
     digests = list(doomed.filter(has_original=True).values_list("digest", flat=True))
     forget(keys)
     doomed.only("pk").delete()
+    ask_for_scrub(digests)
     transaction.on_commit(partial(originals.discard_unused, digests))

@@ -1,4 +1,6 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from webapp.upkeep import views
 
 app_name = "upkeep"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [path("retention/", views.retention, name="retention")]
