@@ -43,6 +43,8 @@ class Decision(models.Model):
 
     class Meta:
         ordering = ["id"]
+        # For `visible_to`. Without it, SQLite reads all of a person's decisions for each sealed petition.
+        indexes = [models.Index(fields=["user", "petition", "main"], name="who_decided_what")]
 
     @property
     def candidates(self) -> list[str]:
