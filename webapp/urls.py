@@ -17,6 +17,7 @@ urlpatterns = [
     path("", include("webapp.operations.urls")),
     path("", include("webapp.upkeep.urls")),
     path("audit/", include("webapp.audit.urls")),
+    path("integrations/", include("webapp.api.pages")),
 ]
 
 handler400 = views.bad_request

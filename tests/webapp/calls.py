@@ -17,8 +17,18 @@ def get(user, petition):
     return user.api.get(f"/api/v1/petitions/{getattr(petition, 'pk', petition)}/")
 
 
+def read(user, path, **query):
+    response = user.api.get(f"/api/v1/{path}", query)
+    assert response.status_code == 200, response.text
+    return response.json()
+
+
+def send(user, path, method="post", **body):
+    return getattr(user.api, method)(f"/api/v1/{path}", body, content_type="application/json")
+
+
 def post(user, petition, action, **body):
-    return user.api.post(f"/api/v1/petitions/{petition.pk}/{action}/", body, content_type="application/json")
+    return send(user, f"petitions/{petition.pk}/{action}/", **body)
 
 
 def decide(user, petition, main, **body):

@@ -1,6 +1,8 @@
 """Roles, units and sealed cases, on every route."""
 
+import json
 import re
+import socket
 
 import pytest
 from django.urls import get_resolver, reverse
@@ -8,49 +10,67 @@ from django.urls import get_resolver, reverse
 from tests import documents, texts
 from tests.webapp import calls
 from webapp.accounts.models import Court, Unit, User
+from webapp.accounts.services import save_user
 from webapp.batches.services import open_batch
 from webapp.petitions.models import Petition, Prediction
 from webapp.subjects.models import TableVersion
 
-PUBLIC = {
-    "health",
-    "appearance",
-    "accounts:sign-in",
-    "accounts:sign-out",
-    "accounts:first-run",
-    "accounts:set-password",
-}
-FOR_REVIEWERS = {"review:second"}
-FOR_ADMINS = re.compile(
-    r"batches:|training:|audit:|review:export|api:(batch|export)|subjects:(?!browse|subject)"
-    r"|accounts:(people|person|new-|court|unit)"
+# A page goes by its name, and a call of the API by its method and path.
+PUBLIC = re.compile(
+    r"health|appearance|accounts:(sign-|sso|first-run|set-password)|api:(schema|docs)|POST .*/autenticarUsuario"
 )
+FOR_REVIEWERS = re.compile(r"review:second|oversight:|\w+ (second-reviews|dashboard|suspects)/")
+FOR_ADMINS = re.compile(
+    r"(batches|training|evaluation|audit|operations|upkeep|integrations):|review:export"
+    r"|subjects:(?!browse|subject)|accounts:(people|person|new-|court|unit)"
+    r"|\w+ (batches|export|table|models|runs|training|evaluations|people|audit|status)/"
+    r"|\w+ (court|rate-limits|retention)/|(POST|PATCH) (subjects|units)/"
+)
+ENDS_THE_WALK = re.compile(r"accounts:sign-out|\w+ account/token/")
+ON_A_PETITION = re.compile(r"(petitions|review):|\w+ petitions/")
+ENOUGH = {"main": "7779", "text": "Texto", "senha": "?"}
 SECRET = "Zzyzx"
 
 
+@pytest.fixture(autouse=True)
+def _no_other_host(settings):
+    """The table's download meets a port of our own that takes no connection."""
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        settings.CNJ_TABLE_URL = f"http://127.0.0.1:{closed.getsockname()[1]}/"
+        yield
+
+
 def routes(patterns=None, prefix=""):
+    """Yields (what, method, name, arguments) for every way in."""
     for pattern in get_resolver().url_patterns if patterns is None else patterns:
         if hasattr(pattern, "url_patterns"):
             yield from routes(pattern.url_patterns, f"{pattern.namespace}:" if pattern.namespace else prefix)
-        else:
-            yield prefix + pattern.name, list(pattern.pattern.regex.groupindex)
+            continue
+        name, arguments = prefix + pattern.name, list(pattern.pattern.regex.groupindex)
+        declared = getattr(getattr(pattern.callback, "cls", None), "calls", None)
+        for method in declared or ("GET", "POST"):
+            yield f"{method} {pattern.pattern}" if declared else name, method, name, arguments
 
 
-def walk(user, petition, client=None):
-    """Yields (route, method, response) for every route, aimed at `petition` where it takes one."""
+def walk(user, petition, client=None, without=ENDS_THE_WALK):
+    """Yields (what, method, aimed, response) for every route, aimed at `petition` where it takes one."""
     keys = {
         "batch": open_batch(sender=None, name="batch").pk,
-        "subjects:": TableVersion.objects.first().pk,
-        "accounts:unit": Unit.default().pk,
-        "accounts:person": User.objects.first().pk,
+        "version": TableVersion.objects.first().pk,
+        "unit": Unit.default().pk,
+        "person": save_user(user=User(username="bystander")).pk,
     }
-    for name, arguments in routes():
+    for what, method, name, arguments in routes():
+        if ENDS_THE_WALK.match(what) or without.match(what):
+            continue
         key = next((key for part, key in keys.items() if part in name), petition.pk)
         url = reverse(name, kwargs={argument: key if argument == "pk" else "7779" for argument in arguments})
-        caller = client or (user.api if name.startswith("api:") else user.pages)
-        for method in ("get", "post", "patch", "delete") if name.startswith("api:") else ("get", "post"):
-            if name != "accounts:sign-out":
-                yield name, method, getattr(caller, method)(url)
+        if what == name:
+            response = (client or user.pages).generic(method, url)
+        else:
+            response = (client or user.api).generic(method, url, json.dumps(ENOUGH), "application/json")
+        yield what, method, "pk" in arguments and bool(ON_A_PETITION.match(what)), response
 
 
 @pytest.fixture(
@@ -81,22 +101,21 @@ def hidden(request, person, ready):
     return Petition.objects.get(pk=calls.upload(owner, text, name).json()["id"])
 
 
-@pytest.mark.parametrize("role", ["clerk", "reviewer"])
-def test_no_route_shows_or_changes_a_hidden_petition(person, hidden, role):
-    user, before = person("outsider", role), Petition.objects.values().get(pk=hidden.pk)
-    aimed = {
-        name
-        for name, arguments in routes()
-        if "pk" in arguments and re.match("petitions|review|api:petition", name)
-    }
-    for name, method, response in walk(user, hidden):
-        assert SECRET.encode() not in response.getvalue(), (name, method)
-        assert name not in aimed or response.status_code in (404, 405), (name, method)
-    assert len(aimed) > 20
+def test_no_route_shows_or_changes_a_hidden_petition(person, hidden):
+    """A reviewer reaches all that a clerk does."""
+    user, before = person("outsider", "reviewer"), Petition.objects.values().get(pk=hidden.pk)
+    refused = 0
+    for what, method, aimed, response in walk(user, hidden, without=FOR_ADMINS):
+        assert SECRET.encode() not in response.getvalue(), (what, method)
+        assert not aimed or response.status_code in (404, 405), (what, method)
+        refused += aimed and response.status_code == 404
+    assert refused > 30
     assert hidden.pk not in calls.listed(user, q=SECRET) + calls.listed(user)
     assert f"/petitions/{hidden.pk}/" not in user.pages.get("/", {"q": SECRET}).text
     user.pages.post("/review/hold/", {"hold": hidden.pk})
     user.pages.post("/review/groups/", {"code": hidden.suggested, "petitions": f"{hidden.pk}:0"})
+    assert calls.send(user, "queue/hold/", petitions=[hidden.pk]).json() == {"petitions": []}
+    calls.send(user, f"groups/{hidden.suggested}/confirm/", petitions=[{"id": hidden.pk, "revision": 0}])
     assert Petition.objects.values().get(pk=hidden.pk) == before
 
 
@@ -111,18 +130,18 @@ def test_its_uploader_an_administrator_and_cleared_members_of_its_unit_see_it(pe
 @pytest.mark.parametrize("role", ["clerk", "reviewer", "admin"])
 def test_each_role_reaches_its_own_routes_and_no_others(person, ready, role):
     user = person("someone", role)
-    for name, method, response in walk(user, ready(user)):
-        barred = (FOR_ADMINS.match(name) and role != "admin") or (name in FOR_REVIEWERS and role == "clerk")
-        if barred:
-            assert response.status_code == 403, (name, method)
-        elif method == "get":
-            assert response.status_code in (200, 302, 404, 405), (name, method)
+    for what, method, aimed, response in walk(user, ready(user)):
+        if (FOR_ADMINS.match(what) and role != "admin") or (FOR_REVIEWERS.match(what) and role == "clerk"):
+            assert response.status_code == 403, (what, method)
+        elif not aimed or method == "GET":  # What may be done to a petition also depends on its state.
+            assert response.status_code != 403, (what, method)
+        assert response.status_code < 500, (what, method)
 
 
 def test_nothing_but_the_way_in_is_open_to_strangers(clerk, ready, client):
-    for name, method, response in walk(None, ready(clerk), client):
-        if name not in PUBLIC:
-            assert response.status_code == 401 or response.url.startswith("/sign-in/"), (name, method)
+    for what, method, _aimed, response in walk(None, ready(clerk), client, without=PUBLIC):
+        assert response.status_code == 401 or response.url.startswith("/sign-in/"), (what, method)
+    assert client.post("/api/v1/account/token/").status_code == 401
 
 
 def test_counts_leave_out_what_one_may_not_see(clerk, colleague, admin, ready):
@@ -137,9 +156,12 @@ def test_similar_cases_are_filtered_when_they_are_shown(clerk, colleague, admin,
     calls.decide(colleague, other, "14915")
     ranking = petition.prediction.ranking | {"neighbours": [{"case": str(other.pk), "similarity": 0.9}]}
     Prediction.objects.filter(pk=petition.prediction_id).update(ranking=ranking)
+    review = f"/api/v1/petitions/{petition.pk}/review/"
     assert SECRET in clerk.pages.get(petition.get_absolute_url()).text
+    assert [case["id"] for case in clerk.api.get(review).json()["similar"]] == [other.pk]
     colleague.pages.post(f"/petitions/{other.pk}/seal/", {"sealed": ""})
     assert SECRET not in clerk.pages.get(petition.get_absolute_url()).text
+    assert clerk.api.get(review).json()["similar"] == []
     assert SECRET in admin.pages.get(petition.get_absolute_url()).text
 
 

@@ -1,26 +1,40 @@
-"""Who is calling, and whether their role allows the call."""
-
-from typing import Any, cast
+"""Who is calling."""
 
 from django.utils.translation import gettext as _
-from rest_framework import authentication, exceptions, permissions
+from rest_framework import authentication, exceptions
 from rest_framework.request import Request
 
 from webapp.accounts.models import User
 from webapp.accounts.services import user_with_token
 
 
+class Caller(Request):
+    """The type of a request whose token was accepted."""
+
+    user: User
+
+
+def owner_of(token: str) -> User:
+    if user := user_with_token(token):
+        return user
+    raise exceptions.AuthenticationFailed(_("This token is not valid."))
+
+
 class TokenAuthentication(authentication.TokenAuthentication):
     def authenticate_credentials(self, key: str) -> tuple[User, None]:
-        if user := user_with_token(key):
-            return user, None
-        raise exceptions.AuthenticationFailed(_("This token is not valid."))
+        return owner_of(key), None
 
 
-class IsAdmin(permissions.IsAuthenticated):
-    def has_permission(self, request: Request, view: Any) -> bool:
-        return super().has_permission(request, view) and caller(request).is_admin
+class BearerAuthentication(TokenAuthentication):
+    keyword = "Bearer"
 
 
-def caller(request: Request) -> User:
-    return cast(User, request.user)
+class BasicAuthentication(authentication.BasicAuthentication):
+    """The password is an API token, never the person's own password. The user name is not looked at."""
+
+    www_authenticate_realm = "Triagem"
+
+    def authenticate_credentials(
+        self, userid: str, password: str, request: Request | None = None
+    ) -> tuple[User, None]:
+        return owner_of(password), None

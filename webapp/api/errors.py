@@ -1,7 +1,10 @@
+"""An error has `detail`, or a list of messages for each field."""
+
+from collections.abc import Iterator
 from typing import Any
 
 from django.http import Http404
-from rest_framework.exceptions import NotFound
+from rest_framework.exceptions import NotFound, ParseError, ValidationError
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
@@ -9,6 +12,25 @@ from webapp.errors import Refused
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:
-    if isinstance(error, Refused):
-        return Response({"detail": str(error)}, status=error.status)
-    return exception_handler(NotFound() if isinstance(error, Http404) else error, context)
+    match error:
+        case Refused():
+            return Response({"detail": str(error)}, status=error.status)
+        case ValidationError(detail=dict(fields)):
+            return Response({name: list(_messages(found)) for name, found in fields.items()}, status=400)
+        case Http404():
+            error = NotFound()
+        case RecursionError():  # JSON nested thousands deep.
+            error = ParseError()
+    return exception_handler(error, context)
+
+
+def _messages(found: Any, place: str = "") -> Iterator[str]:
+    """An error inside a list or an object starts with where it is."""
+    if isinstance(found, dict):
+        for key, inner in found.items():
+            yield from _messages(inner, f"{place}{key}: ")
+    elif isinstance(found, list):
+        for inner in found:
+            yield from _messages(inner, place)
+    else:
+        yield f"{place}{found}"

@@ -1,16 +1,33 @@
 from django.urls import path
-from rest_framework.routers import SimpleRouter
 
-from webapp.api import batches, petitions
+from webapp.api import reference
+from webapp.api.calls import (
+    account,
+    audit,
+    batches,
+    classifying,
+    court,
+    decisions,
+    models,
+    oversight,
+    people,
+    petitions,
+    queue,
+    review,
+    subjects,
+    table,
+    training,
+)
+from webapp.api.routing import patterns_of
 
-router = SimpleRouter()
-router.register("petitions", petitions.Petitions, basename="petition")
-router.register("batches", batches.Batches, basename="batch")
+SECTIONS = [
+    petitions, queue, decisions, review, classifying, subjects, table, batches, models, training,
+    oversight, account, people, court, audit,
+]  # fmt: skip
 
 app_name = "api"
 urlpatterns = [
-    path("queue/next/", petitions.claim_next, name="next"),
-    path("classify/", petitions.classify, name="classify"),
-    path("export/", batches.export_decisions, name="export"),
-    *router.urls,
+    *patterns_of(*SECTIONS),
+    path("schema/", reference.schema, name="schema"),
+    path("docs/", reference.docs, name="docs"),
 ]

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from django import forms
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from webapp.accounts.models import User
 from webapp.forms import Id
@@ -34,6 +34,22 @@ class Filters(forms.Form):
     before = Id()
 
 
+def matching(user: User, table: Table, wanted: dict[str, Any]) -> QuerySet[Petition]:
+    """Those that pass the `Filters`, but for the search's words."""
+    exact = {name: wanted[name] for name in ("state", "unit", "batch", "sealed") if wanted.get(name)}
+    petitions = visible_to(user).select_related("decision").filter(**exact)
+    if wanted.get("mine"):
+        petitions = petitions.filter(uploader=user)
+    if area := wanted.get("area"):
+        # A decision that is hidden for a blind review must not show through the filter.
+        within = table.subjects.subtree(table.require(area).code)
+        by_suggestion = Q(decision=None) | Q(referral=Referral.SECOND)
+        petitions = petitions.filter(
+            (by_suggestion & Q(area=area)) | (~by_suggestion & Q(decision__main__in=within))
+        )
+    return petitions
+
+
 @dataclass(frozen=True)
 class Row:
     petition: Petition
@@ -50,20 +66,7 @@ class Listing:
 
     @cached_property
     def page(self) -> Page:
-        wanted = self.wanted
-        petitions = visible_to(self.user).select_related("decision")
-        petitions = petitions.filter(
-            **{name: wanted[name] for name in ("state", "unit", "batch", "sealed") if wanted[name]}
-        )
-        if wanted["mine"]:
-            petitions = petitions.filter(uploader=self.user)
-        if wanted["area"]:
-            # A decision that is hidden for a blind review must not show through the filter.
-            within = self.table.subjects.subtree(self.table.require(wanted["area"]).code)
-            by_suggestion = Q(decision=None) | Q(referral=Referral.SECOND)
-            petitions = petitions.filter(
-                (by_suggestion & Q(area=wanted["area"])) | (~by_suggestion & Q(decision__main__in=within))
-            )
+        wanted, petitions = self.wanted, matching(self.user, self.table, self.wanted)
         return page_of(petitions, query=wanted["q"], before=wanted["before"], size=PAGE)
 
     @cached_property

@@ -1,19 +1,18 @@
 from django import forms
 from django.contrib import messages
-from django.http import FileResponse, Http404, HttpResponse, JsonResponse
+from django.http import FileResponse, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.clickjacking import xframe_options_sameorigin
 from django.views.decorators.http import require_POST
 
 from webapp.accounts.access import SignedIn
-from webapp.audit.models import Action
-from webapp.audit.trail import record
 from webapp.errors import Refused
 from webapp.forms import Id, parsed
 from webapp.limits import body_limit, too_large
 from webapp.middleware import came_from, wants_page
-from webapp.petitions import changes, intake, originals
+from webapp.petitions import changes, intake
+from webapp.petitions.downloads import original_download
 from webapp.petitions.listing import Filters, Listing
 from webapp.petitions.models import Petition, State
 from webapp.petitions.selectors import petition_for
@@ -75,17 +74,8 @@ def samples(request: SignedIn) -> HttpResponse:
 
 @xframe_options_sameorigin
 def original(request: SignedIn, pk: int) -> FileResponse:
-    """Only what the reader found to be a PDF or a picture opens in the browser. All else is a download."""
     petition = petition_for(request.user, pk)
-    if not petition.has_original or not originals.path_of(petition.digest).exists():
-        raise Http404
-    record(request.user, Action.DOWNLOADED, petition=pk)
-    return FileResponse(
-        originals.opened(petition.digest),
-        filename=petition.name.rpartition("/")[2],
-        as_attachment="download" in request.GET or not petition.inline_type,
-        content_type=petition.inline_type or "application/octet-stream",
-    )
+    return original_download(request.user, petition, inline="download" not in request.GET)
 
 
 @require_POST

@@ -1,59 +1,36 @@
 """What the workbench's keys send."""
 
+from collections.abc import Callable
+
+from django import forms
 from django.http import HttpResponse
 from django.views.decorators.http import require_POST
 
-from webapp.accounts.access import SignedIn
+from webapp.accounts.access import SignedIn, View
 from webapp.forms import parsed
 from webapp.petitions.selectors import petition_for
 from webapp.petitions.views import done
 from webapp.review import decisions, queue
-from webapp.review.forms import Deciding, Holding, Remarking, Reopening, Revised
+from webapp.review.forms import Commenting, Deciding, Escalating, Holding, Reopening, Revised
 
 
-@require_POST
-def decide(request: SignedIn, pk: int) -> HttpResponse:
-    decisions.decide(
-        user=request.user, petition=petition_for(request.user, pk), **parsed(Deciding, request.POST)
-    )
-    return done(request)
+def _on_a_petition(service: Callable[..., object], form: type[forms.Form] = forms.Form) -> View:
+    """The view that gives a service the person, the petition and the form's fields."""
+
+    @require_POST
+    def view(request: SignedIn, pk: int) -> HttpResponse:
+        service(user=request.user, petition=petition_for(request.user, pk), **parsed(form, request.POST))
+        return done(request)
+
+    return view
 
 
-@require_POST
-def close(request: SignedIn, pk: int) -> HttpResponse:
-    decisions.close(
-        user=request.user, petition=petition_for(request.user, pk), **parsed(Revised, request.POST)
-    )
-    return done(request)
-
-
-@require_POST
-def escalate(request: SignedIn, pk: int) -> HttpResponse:
-    decisions.escalate(
-        user=request.user, petition=petition_for(request.user, pk), **parsed(Remarking, request.POST)
-    )
-    return done(request)
-
-
-@require_POST
-def reopen(request: SignedIn, pk: int) -> HttpResponse:
-    decisions.reopen(
-        user=request.user, petition=petition_for(request.user, pk), **parsed(Reopening, request.POST)
-    )
-    return done(request)
-
-
-@require_POST
-def comment(request: SignedIn, pk: int) -> HttpResponse:
-    text = parsed(Remarking, request.POST)["text"]
-    decisions.comment(user=request.user, petition=petition_for(request.user, pk), text=text)
-    return done(request)
-
-
-@require_POST
-def skip(request: SignedIn, pk: int) -> HttpResponse:
-    queue.skip(user=request.user, petition=petition_for(request.user, pk))
-    return done(request)
+decide = _on_a_petition(decisions.decide, Deciding)
+close = _on_a_petition(decisions.close, Revised)
+escalate = _on_a_petition(decisions.escalate, Escalating)
+reopen = _on_a_petition(decisions.reopen, Reopening)
+comment = _on_a_petition(decisions.comment, Commenting)
+skip = _on_a_petition(queue.skip)
 
 
 @require_POST

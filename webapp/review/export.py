@@ -1,5 +1,6 @@
 """The decisions in force, as a table."""
 
+import json
 from collections.abc import Iterator
 
 from django.db import models
@@ -7,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from classifier.legal.masking import mask
+from classifier.tabular.source import Format
 from classifier.tabular.writing import write_table
 from webapp.accounts.models import User
 from webapp.audit.models import Action
@@ -14,12 +16,14 @@ from webapp.audit.trail import record
 from webapp.downloads import FORMATS
 from webapp.petitions.models import Petition, Referral, State
 from webapp.petitions.selectors import visible_to
+from webapp.review import datajud
 from webapp.subjects.labels import Label
 from webapp.subjects.table import Table, current_table
 
 SUBJECT = ["subject_code", "subject_name", "subject_path", "namesakes", "complements", "branch"]
 CASE = ["id", "petition", "case_number", "unit", "sealed"]
 DECISION = ["decided_by", "decided_on", "kind", "suggested_code", "confidence", "model", "table_version"]
+DATAJUD = ["assunto", "nivelSigilo"]
 PAGE = 200
 
 
@@ -30,8 +34,8 @@ class Contents(models.TextChoices):
 
 
 COLUMNS = {
-    Contents.DECISIONS: [*CASE, *SUBJECT, *DECISION],
-    Contents.TEXTS: [*CASE, *SUBJECT, *DECISION, "text"],
+    Contents.DECISIONS: [*CASE, *SUBJECT, *DECISION, *DATAJUD],
+    Contents.TEXTS: [*CASE, *SUBJECT, *DECISION, "text", *DATAJUD],
     Contents.ANONYMISED: [*SUBJECT, "text"],
 }
 
@@ -54,6 +58,8 @@ def export(*, user: User | None, extension: str, contents: Contents) -> Iterator
             table, last = current_table(), page[-1].pk
             for petition in page:
                 fields = _fields(petition, table, contents)
+                if FORMATS[extension] != Format.JSON_LINES:  # One cell, with the JSON of the whole list.
+                    fields["assunto"] = json.dumps(fields["assunto"], ensure_ascii=False)
                 yield [fields[column] for column in COLUMNS[contents]]
 
     return write_table(FORMATS[extension], COLUMNS[contents], rows())
@@ -84,4 +90,6 @@ def _fields(petition: Petition, table: Table, contents: Contents) -> dict[str, o
         "model": seen and seen.model_id,
         "table_version": decision.table_id,
         "text": mask(text) if contents == Contents.ANONYMISED else text,
+        "assunto": datajud.assuntos(decision, table),
+        "nivelSigilo": datajud.nivel_sigilo(petition),
     }

@@ -40,8 +40,12 @@ class Deciding(Revised):
     seconds = forms.FloatField(required=False, min_value=0)
 
 
-class Remarking(Revised):
+class Commenting(forms.Form):
     text = forms.CharField(label=_("Comment"), required=False, max_length=5000)
+
+
+class Escalating(Revised, Commenting):
+    pass
 
 
 class Picking(forms.Form):

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
@@ -9,6 +10,8 @@ from classifier.legal.entities import Entities, entities
 from classifier.ranking.results import Query
 from classifier.reading.document import Kind as DocumentKind
 from webapp.accounts.models import Court, User
+from webapp.audit.models import Action
+from webapp.audit.trail import record
 from webapp.errors import Conflict
 from webapp.petitions import changes
 from webapp.petitions.declared import Declared, declared, disagrees
@@ -19,13 +22,19 @@ from webapp.review.advice import Advice
 from webapp.review.markup import MOST_SHOWN
 from webapp.review.models import Comment, Decision
 from webapp.subjects.labels import Label
-from webapp.training.serving import Served, branch_or_courts
+from webapp.training.serving import Served, branch_or_courts, current_engine
 
 MOST_SIMILAR = 3
 
 
 def query_for(petition: Petition, *, root: str | None = None) -> Query:
     return Query(petition.content.text, branch_or_courts(petition.branch, Court.current()), root)
+
+
+class Similar(NamedTuple):
+    petition: Petition
+    label: Label
+    likeness: float
 
 
 @dataclass(frozen=True)
@@ -96,15 +105,15 @@ class Screen:
         return warnings + self.advice.doubts
 
     @cached_property
-    def similar(self) -> list[tuple[Petition, Label, float]]:
+    def similar(self) -> list[Similar]:
         likeness = {int(n["case"]): n["similarity"] for n in self.advice.ranking.get("neighbours", [])}
         cases = visible_to(self.user).filter(pk__in=likeness).select_related("decision")
         found = [
-            (case, Label(self.served.table, case.decision.main), likeness[case.pk])
+            Similar(case, Label(self.served.table, case.decision.main), likeness[case.pk])
             for case in cases
             if case.decision and case.decision.main and not case.referral and case != self.petition
         ]
-        return sorted(found, key=lambda row: -row[2])[:MOST_SIMILAR]
+        return sorted(found, key=lambda row: -row.likeness)[:MOST_SIMILAR]
 
     @cached_property
     def comments(self) -> list[Comment]:
@@ -121,3 +130,12 @@ class Screen:
     @property
     def may_unseal(self) -> bool:
         return self.petition.marked_sealed and changes.may_unseal(self.user)
+
+
+def open_screen(user: User, petition: Petition, root: str | None) -> Screen:
+    """Records that the person saw the petition."""
+    served = current_engine()
+    within = Label(served.table, served.table.require(root).code) if root else None
+    if petition.content.text:
+        record(user, Action.SAW, petition=petition.pk)
+    return Screen(user, petition, served, within)

@@ -14,11 +14,9 @@ from webapp.audit.models import Action
 from webapp.audit.trail import record_each
 from webapp.downloads import table_download
 from webapp.forms import parsed
-from webapp.petitions.models import Referral
-from webapp.petitions.selectors import rough_count
 from webapp.review import groups as grouping
-from webapp.review import queue
 from webapp.review.agreement import agreement
+from webapp.review.backlog import referred
 from webapp.review.export import Contents, export
 from webapp.review.forms import Grouping
 from webapp.subjects.labels import Label
@@ -69,11 +67,11 @@ def groups(request: SignedIn) -> HttpResponse:
 
 @reviewers_only
 def second_reviews(request: SignedIn) -> HttpResponse:
-    waiting = queue.waiting_for(request.user, queue.Selection(lane=queue.Lane.REFERRED))
+    waiting = referred(request.user)
     everyone, by_person = agreement(request.user)
     context = {
-        "waiting": [(kind.label, rough_count(waiting.filter(referral=kind))) for kind in Referral if kind],
-        "any_waiting": waiting.exists(),
+        "waiting": [(kind.label, count) for kind, count in waiting.items()],
+        "any_waiting": set(waiting.values()) != {"0"},
         "everyone": everyone,
         "agreement": [(_("Everyone"), everyone), *by_person.items()],
         "share": Court.current().second_review_percent,

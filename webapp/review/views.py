@@ -7,21 +7,21 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
 from webapp.accounts.access import SignedIn
-from webapp.audit.models import Action, Event
-from webapp.audit.trail import record
 from webapp.batches.models import Batch
 from webapp.forms import parsed
 from webapp.jobs.heartbeats import attended
 from webapp.jobs.queues import Queue
-from webapp.petitions.models import Petition, State
+from webapp.petitions.models import Petition
 from webapp.petitions.pasted import rank_pasted
-from webapp.petitions.selectors import petition_for, rough_count, visible_to
+from webapp.petitions.selectors import petition_for, visible_to
 from webapp.review import queue
 from webapp.review.advice import Advice
+from webapp.review.backlog import Backlog
 from webapp.review.forms import Holding, Picking, Trying, selection_of
+from webapp.review.history import history_of
 from webapp.review.picker import picks
 from webapp.review.rules import is_blind
-from webapp.review.screen import Screen, query_for
+from webapp.review.screen import open_screen, query_for
 from webapp.subjects.labels import Label, areas
 from webapp.subjects.table import current_table
 from webapp.training.serving import current_engine
@@ -32,7 +32,7 @@ RECENT_BATCHES = 20
 def bench(request: SignedIn, pk: int | None = None) -> HttpResponse:
     """Without a petition, the page claims the next one as soon as it has loaded."""
     user, selection = request.user, selection_of(request.GET)
-    waiting = queue.waiting_for(user, selection)
+    queue.waiting_for(user, selection)  # Refuses a lane that is not for this role.
     batches = Batch.objects.all()[:RECENT_BATCHES]
     context = {
         "selection": selection,
@@ -45,7 +45,7 @@ def bench(request: SignedIn, pk: int | None = None) -> HttpResponse:
         ],
     }
     if pk:
-        context |= _case(request, petition_for(user, pk)) | {"left": rough_count(waiting)}
+        context |= _case(request, petition_for(user, pk)) | {"left": Backlog(user, selection).left}
     return render(request, "review/bench.html", context)
 
 
@@ -56,14 +56,15 @@ def next_case(request: SignedIn) -> HttpResponse:
         selection_of(request.POST),
         parsed(Holding, request.POST)["besides"],
     )
-    left = rough_count(queue.waiting_for(user, selection).exclude(pk__in=besides))
+    backlog = Backlog(user, selection, besides)
+    left = backlog.left
     if petition := queue.claim_next(user=user, selection=selection, besides=besides):
         return render(request, "review/case.html", _case(request, petition) | {"left": left})
     context = {
         "selection": selection,
         "left": left,
-        "skipped": rough_count(queue.skipped_by(user, selection)),
-        "coming": rough_count(visible_to(user).filter(state__in=[State.QUEUED, State.PROCESSING])),
+        "skipped": backlog.skipped,
+        "coming": backlog.coming,
         "unattended": not attended(Queue.READ, Queue.CLASSIFY),
     }
     return render(request, "review/empty.html", context)
@@ -84,20 +85,7 @@ def picker(request: SignedIn, pk: int) -> HttpResponse:
 
 def history(request: SignedIn, pk: int) -> HttpResponse:
     petition = petition_for(request.user, pk)
-    blind = is_blind(request.user, petition)
-    events = Event.objects.filter(petition=pk).exclude(
-        action__in=[Action.DECIDED, Action.CLOSED, Action.REOPENED]
-    )
-    entries = [
-        *(("event", event.at, event) for event in events.select_related("actor").order_by("-pk")[:200]),
-        *(("prediction", one.created_at, one) for one in petition.predictions.defer("ranking")),
-        *(
-            ("decision", one.created_at, one)
-            for one in petition.decisions.select_related("user")
-            if not blind
-        ),
-    ]
-    entries.sort(key=lambda entry: entry[1], reverse=True)
+    entries, blind = history_of(request.user, petition), is_blind(request.user, petition)
     context = {"petition": petition, "entries": entries, "blind": blind, "table": current_table()}
     return render(request, "review/history.html", context)
 
@@ -109,11 +97,6 @@ def try_text(request: SignedIn) -> HttpResponse:
 
 
 def _case(request: SignedIn, petition: Petition) -> dict[str, Any]:
-    served, root = current_engine(), request.GET.get("root")
-    screen = Screen(
-        request.user, petition, served, Label(served.table, served.table.require(root).code) if root else None
-    )
-    if petition.content.text:
-        record(request.user, Action.SAW, petition=petition.pk)
+    screen = open_screen(request.user, petition, request.GET.get("root"))
     unattended = petition.in_progress and not attended(Queue.READ, Queue.CLASSIFY)
-    return {"screen": screen, "petition": petition, "table": served.table, "unattended": unattended}
+    return {"screen": screen, "petition": petition, "table": screen.served.table, "unattended": unattended}

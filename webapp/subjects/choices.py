@@ -4,7 +4,7 @@ from django.utils.translation import gettext as _
 
 from webapp.accounts.models import User
 from webapp.errors import Refused
-from webapp.subjects.models import Subject, TableVersion
+from webapp.subjects.models import LOCAL_PREFIX, Subject, TableVersion
 from webapp.subjects.table import current_table
 from webapp.subjects.versions import new_version
 
@@ -31,7 +31,7 @@ def add_local(
         taken = {int(code[1:]) for code in Subject.objects.filter(local=True).values_list("code", flat=True)}
         if number in taken:
             raise Refused(_("There is already a local subject with this number."))
-        code = f"L{number or max(taken, default=0) + 1}"
+        code = f"{LOCAL_PREFIX}{number or max(taken, default=0) + 1}"
         version.changes = {"added": [{"code": code, "name": name}]}
         return Subject.objects.create(code=code, parent=parent, name=name, glossary=glossary, local=True)
 

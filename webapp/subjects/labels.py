@@ -1,11 +1,15 @@
 """A subject as pages and the API show it. Names repeat, so it always comes with its code and path."""
 
 from dataclasses import dataclass
+from functools import cached_property
+
+from django.http import Http404
 
 from classifier.guide.entries import Entry, load_guide
 from classifier.legal.folding import fold
 from classifier.taxonomy.tree import Subject
-from webapp.subjects.table import Table
+from webapp.subjects import models
+from webapp.subjects.table import Table, current_table
 
 
 @dataclass(frozen=True)
@@ -42,8 +46,28 @@ class Label:
     def guide(self) -> Entry | None:
         return load_guide().get(self.code)
 
+    @cached_property
+    def row(self) -> models.Subject:
+        """With what the court chose about it."""
+        return models.Subject.objects.get(code=self.code)
+
+    @property
+    def namesakes(self) -> list["Label"]:
+        """The other active subjects of the same name."""
+        others = [
+            Label(self.table, code) for code in self.table.resolver.resolve(self.name) if code != self.code
+        ]
+        return [other for other in others if other.subject.active]
+
     def as_json(self) -> dict[str, object]:
         return {"code": self.code, "name": self.name, "path": self.path}
+
+
+def label_or_404(code: str) -> Label:
+    table = current_table()
+    if code not in table.subjects:
+        raise Http404
+    return Label(table, code)
 
 
 def areas(table: Table) -> list[Label]:

@@ -1,6 +1,7 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+LOCAL_PREFIX = "L"
 CHANGES = {
     "added": _("Added"),
     "renamed": _("Renamed"),

@@ -1,20 +1,17 @@
 from django import forms
 from django.contrib import messages
-from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from classifier.legal.folding import fold
 from webapp.accounts.access import SignedIn, admins_only
 from webapp.errors import Refused
 from webapp.forms import parsed
-from webapp.petitions.selectors import visible_to
-from webapp.subjects import choices, importing
-from webapp.subjects.labels import Label
-from webapp.subjects.models import Subject, TableVersion
-from webapp.subjects.table import Table, current_table
+from webapp.subjects import choices, importing, selectors
+from webapp.subjects.labels import label_or_404
+from webapp.subjects.models import TableVersion
+from webapp.subjects.table import current_table
 
 
 class LocalSubject(forms.Form):
@@ -33,35 +30,21 @@ class LocalSubject(forms.Form):
 
 def browse(request: SignedIn, code: str = "") -> HttpResponse:
     table, words = current_table(), request.GET.get("q", "").strip()[:200]
-    row = get_object_or_404(Subject, code=code) if code else None
-    listed = [
-        Label(table, one)
-        for one in (table.search.find(words, limit=60) if words else table.subjects.children(code or None))
-    ]
-    if not words:
-        listed.sort(key=lambda label: (not label.subject.active, fold(label.name)))
+    subject = label_or_404(code) if code else None
     context = {
         "table": table,
         "words": words,
-        "listed": listed,
-        "row": row,
-        "subject": code and Label(table, code),
+        "listed": selectors.listed(table, words=words, under=code),
+        "row": subject and subject.row,
+        "subject": subject,
     }
-    if request.user.is_admin and code:
-        namesakes = [
-            Label(table, other)
-            for other in table.resolver.resolve(table.subjects[code].name)
-            if other != code
-        ]
-        context |= {
-            "local_form": LocalSubject(),
-            "namesakes": [one for one in namesakes if one.subject.active],
-        }
+    if request.user.is_admin and subject:
+        context |= {"local_form": LocalSubject(), "namesakes": subject.namesakes}
     elif request.user.is_admin and not words:
         context |= {
             "versions": TableVersion.objects.select_related("author")[:8],
             "active": sum(subject.active for subject in table.subjects.values()),
-            "orphans": _in_need_of_a_successor(request, table),
+            "orphans": selectors.in_need_of_a_successor(request.user, table)[:20],
         }
     return render(request, "subjects/subject.html" if code else "subjects/browse.html", context)
 
@@ -113,12 +96,3 @@ def successor(request: SignedIn, code: str) -> HttpResponse:
 def _saved(request: SignedIn, code: str) -> HttpResponse:
     messages.success(request, _("Saved."))
     return redirect("subjects:subject", code)
-
-
-def _in_need_of_a_successor(request: SignedIn, table: Table) -> list[tuple[Label, int]]:
-    """Inactive subjects that decisions name, and that training therefore cannot use."""
-    inactive = [code for code in table.subjects if not table.subjects[table.today(code)].active]
-    decided = visible_to(request.user).filter(decision__main__in=inactive).values_list("decision__main")
-    return [
-        (Label(table, code), count) for code, count in decided.annotate(n=Count("pk")).order_by("-n")[:20]
-    ]

@@ -1,0 +1,50 @@
+"""Rate limits. They are counted in the database, so they hold across processes and machines."""
+
+from datetime import timedelta
+from enum import StrEnum
+
+from django.db import transaction
+from django.utils import timezone
+from rest_framework.exceptions import Throttled
+
+from webapp.accounts.models import User
+from webapp.api.models import RateLimits, Usage
+from webapp.audit.models import Action
+from webapp.audit.trail import record
+
+WINDOW = timedelta(minutes=1)
+
+
+class Kind(StrEnum):
+    """Each is a field of `RateLimits`."""
+
+    READS = "reads"
+    UPLOADS = "uploads"
+    CHANGES = "changes"
+    CLASSIFYING = "classifying"
+    COSTLY = "costly"
+
+
+def count(user: User, kind: Kind) -> None:
+    """Counts one call, or refuses it. A kind that has no limit writes nothing."""
+    limit = getattr(RateLimits.current(), kind)
+    if limit is None:
+        return
+    with transaction.atomic():
+        usage, _ = Usage.objects.select_for_update().get_or_create(
+            user=user, kind=kind, defaults={"since": timezone.now}
+        )
+        now = timezone.now()
+        if usage.since + WINDOW <= now:
+            usage.since, usage.calls = now, 0
+        if usage.calls >= limit:
+            raise Throttled(wait=(usage.since + WINDOW - now).total_seconds())
+        usage.calls += 1
+        usage.save()
+
+
+@transaction.atomic
+def save_limits(*, author: User, limits: RateLimits) -> None:
+    limits.save()
+    shown = ", ".join(f"{kind}={getattr(limits, kind)}" for kind in Kind)
+    record(author, Action.CHANGED_SETTINGS, detail=f"API: {shown}")
