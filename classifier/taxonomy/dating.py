@@ -7,7 +7,7 @@ STARTER_AS_OF = date(2025, 9, 11)
 """Version 78, which the starter table was taken from."""
 
 # Courts number their local subjects far above the national ones.
-_FIRST_LOCAL_CODE = 30_000
+FIRST_LOCAL_CODE = 30_000
 # A table that reaches a code is at least as recent as the date beside it.
 _LANDMARKS = (
     (0, date(2007, 12, 18)),
@@ -23,7 +23,7 @@ _LANDMARKS = (
 
 def code_reached(codes: Iterable[str]) -> int:
     """The tenth highest national code, which a few rows added or deleted by hand hardly change."""
-    national = sorted(int(code) for code in codes if code.isdecimal() and int(code) < _FIRST_LOCAL_CODE)
+    national = sorted(int(code) for code in codes if code.isdecimal() and int(code) < FIRST_LOCAL_CODE)
     return min(national[-10:], default=0)
 
 

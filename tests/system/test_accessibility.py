@@ -1,9 +1,12 @@
 """Every page, in both themes, against axe-core's rules for WCAG 2.1 A and AA, at 1366×768."""
 
+import json
+
 from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
 
 from tests import documents, texts
+from tests.classifier.ranking.petitions import KINDS
 from tests.installation import until
 
 RULES = {
@@ -14,7 +17,9 @@ RULES = {
 CONTRAST = RULES | {"runOnly": ["color-contrast", "link-in-text-block"]}
 PAGES = """/ /?q=inexistente /review/groups/?threshold=70 /review/second/ /try/ /subjects/
 /subjects/7779/ /subjects/versions/1/ /batches/ /export/ /models/ /people/ /people/new/ /settings/
-/audit/?action=uploaded /account/ /nowhere/"""
+/audit/?action=uploaded /account/ /nowhere/ /dashboard/ /suspects/ /status/ /retention/ /integrations/
+/models/1/ /models/runs/1/ /evaluation/ /evaluation/card/ /evaluation/1/ /evaluation/1/scores/
+/evaluation/1/subjects/ /evaluation/1/confusion/"""
 
 
 def faults(page):
@@ -57,9 +62,14 @@ def test_every_page_passes(fresh, window):
         batch = api.post("batches/", files=history, data=options).json()["id"]
         until(lambda batch=batch: not api.get(f"batches/{batch}/").json()["working"])
 
+    rows = [{"text": kind.summary(n), "subject_code": kind.code} for kind in KINDS for n in range(25)]
+    (fresh.home / "history.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    for command in (["import", "history.jsonl"], ["train"], ["evaluate"]):
+        fresh.run(*command)
+
     cases = [f"/petitions/{key}/" for key in (f"{decided}/history", decided, failed, waiting)]
     for url in [*PAGES.split(), "/batches/1/", "/batches/2/", *cases]:
-        page.goto(url)
+        assert page.goto(url).ok == (url != "/nowhere/"), url
         found += faults(page)
     for key, opened in (("/", "#picks li"), ("?", "#help"), ("r", "#remark")):
         page.keyboard.press(key)
