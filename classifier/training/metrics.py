@@ -1,17 +1,21 @@
 """Scores for ranked subjects."""
 
-from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
+
+from classifier.evidence.arrays import Array, sparse
+
+NO_SUGGESTION = ""
+BINS = 10
 
 
 class Answer(NamedTuple):
     """What was suggested for a case, beside what was right."""
 
     accepted: Sequence[str]
-    """The right subjects. The first names the case's class in the macro average."""
+    """The right subjects. The first names the case's class."""
     suggested: Sequence[str]
     confidence: float
     """Of the first suggestion."""
@@ -19,32 +23,80 @@ class Answer(NamedTuple):
     def right_within(self, places: int) -> bool:
         return any(code in self.accepted for code in self.suggested[:places])
 
+    @property
+    def classes(self) -> tuple[str, str]:
+        """The case's class and the one it was given. A right namesake counts as the class itself."""
+        first = self.suggested[0] if self.suggested else NO_SUGGESTION
+        return self.accepted[0], self.accepted[0] if first in self.accepted else first
+
+
+class Tally:
+    """Counts for each class. `weights` says how often each answer counts, in each of several samples."""
+
+    def __init__(self, answers: Collection[Answer], weights: Array) -> None:
+        codes, places = np.unique([answer.classes for answer in answers], return_inverse=True)
+        true, given = places.reshape(-1, 2).T
+
+        def count(classes: Array, counted: Array) -> Array:
+            cells = sparse(counted, np.arange(len(classes)), classes, (len(classes), len(codes)))
+            return np.asarray(weights @ cells, float)
+
+        self.codes: list[str] = codes.tolist()
+        self.recorded = count(true, np.ones(len(true)))
+        self.suggested = count(given, codes[given] != NO_SUGGESTION)
+        self.agreed = count(true, true == given)
+
+    def by_class(self) -> dict[str, Array]:
+        """Samples by classes."""
+        return _measures(self.agreed, self.recorded, self.suggested)
+
+    def averages(self) -> dict[str, Array]:
+        """For each sample. The macro average is over the classes that some case has."""
+        totals = (counts.sum(axis=1) for counts in (self.agreed, self.recorded, self.suggested))
+        found = {f"micro_{name}": values for name, values in _measures(*totals).items()}
+        for name, values in self.by_class().items():
+            found[f"macro_{name}"] = np.average(values, axis=1, weights=self.recorded > 0)
+            found[f"weighted_{name}"] = np.average(values, axis=1, weights=self.recorded)
+        return found
+
+
+def _measures(agreed: Array, recorded: Array, suggested: Array) -> dict[str, Array]:
+    return {
+        "precision": agreed / np.maximum(suggested, 1),
+        "recall": agreed / np.maximum(recorded, 1),
+        "f1": 2 * agreed / np.maximum(recorded + suggested, 1),
+    }
+
+
+def firsts(answers: Collection[Answer]) -> tuple[Array, Array]:
+    """Whether each first suggestion is right, and its confidence."""
+    right = np.array([answer.right_within(1) for answer in answers])
+    return right, np.array([answer.confidence for answer in answers])
+
+
+def bins_of(confidences: Array) -> Array:
+    bins: Array = np.minimum(confidences * BINS, BINS - 1).astype(int)
+    return bins
+
+
+def by_threshold(right: Array, confidences: Array) -> tuple[Array, Array, Array]:
+    """Each confidence, falling; how many cases have at least that; and how many of those are right."""
+    order = np.argsort(-confidences)
+    last_of_tie = np.flatnonzero(np.diff(confidences[order], append=-1) < 0)
+    return confidences[order][last_of_tie], last_of_tie + 1, np.cumsum(right[order])[last_of_tie]
+
 
 def scores(answers: Collection[Answer]) -> dict[str, float]:
     """Top-1, top-3, macro-F1, coverage at 90% precision and calibration error. Empty for no answers."""
     if not answers:
         return {}
-    right = np.array([answer.right_within(1) for answer in answers])
-    confidences = np.array([answer.confidence for answer in answers])
-    gaps = np.bincount(np.minimum(confidences * 10, 9).astype(int), confidences - right)
-
-    order = np.argsort(-confidences)
-    taken = np.arange(1, len(order) + 1)
-    last_of_tie = np.diff(confidences[order], append=-1) < 0
-    precise = np.cumsum(right[order]) >= 0.9 * taken
+    right, confidences = firsts(answers)
+    gaps = np.bincount(bins_of(confidences), confidences - right)
+    _, taken, hits = by_threshold(right, confidences)
     return {
         "top1": float(right.mean()),
         "top3": float(np.mean([answer.right_within(3) for answer in answers])),
-        "macro_f1": _macro_f1(answers),
-        "coverage_at_90": float(taken[last_of_tie & precise].max(initial=0) / len(order)),
-        "calibration_error": float(np.abs(gaps).sum() / len(order)),
+        "macro_f1": float(Tally(answers, np.ones((1, len(answers)))).averages()["macro_f1"][0]),
+        "coverage_at_90": float(taken[hits >= 0.9 * taken].max(initial=0) / len(answers)),
+        "calibration_error": float(np.abs(gaps).sum() / len(answers)),
     }
-
-
-def _macro_f1(answers: Collection[Answer]) -> float:
-    true = Counter(answer.accepted[0] for answer in answers)
-    agreed = Counter(answer.accepted[0] for answer in answers if answer.right_within(1))
-    mistaken = Counter(
-        code for answer in answers if not answer.right_within(1) for code in answer.suggested[:1]
-    )
-    return sum(2 * agreed[code] / (true[code] + agreed[code] + mistaken[code]) for code in true) / len(true)

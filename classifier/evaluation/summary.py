@@ -1,0 +1,101 @@
+"""From an engine's trials to every table of its evaluation."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import product
+from typing import Any
+
+from classifier.evaluation.bench import Trial
+from classifier.evaluation.measures import Bootstrap, Row, coverage
+from classifier.evaluation.plan import TOP, Level
+from classifier.taxonomy.tree import Taxonomy
+from classifier.training.metrics import Answer, scores
+
+Cells = dict[str, list[tuple[str, str, list[str]]]]
+"""For each level: a recorded subject, the one suggested, and the ids of those cases. The fullest first."""
+
+
+def at_level(answers: Sequence[Answer], level: Level, taxonomy: Taxonomy) -> list[Answer]:
+    cut = cache(lambda code: taxonomy.path(code)[: level.depth][-1])
+    return [
+        Answer(list(map(cut, accepted)), list(map(cut, suggested)), confidence)
+        for accepted, suggested, confidence in answers
+    ]
+
+
+def overall(bootstrap: Bootstrap, answers: Sequence[Answer]) -> Row:
+    plain = scores(answers)
+    return bootstrap.scores(answers) | {
+        name: round(plain[name], 4) for name in ("coverage_at_90", "calibration_error")
+    }
+
+
+def summarise(trials: Sequence[Trial], by_guide: Sequence[Answer], taxonomy: Taxonomy) -> dict[str, Any]:
+    """`by_guide` is what the guide alone answers for the same cases."""
+    bootstrap = Bootstrap([trial.case.family for trial in trials])
+    answers = {False: [trial.answer for trial in trials], True: [trial.given_root for trial in trials]}
+    views = {
+        (given, level): at_level(answers[given], level, taxonomy) for given, level in product(answers, Level)
+    }
+    rows = []
+    for by, group, members in _groups(trials, taxonomy):
+        within = (
+            bootstrap
+            if len(members) == len(trials)
+            else Bootstrap([trials[at].case.family for at in members])
+        )
+        rows += [
+            {"by": by, "group": group, "level": level.value, "root_given": given}
+            | within.scores([view[at] for at in members])
+            for (given, level), view in views.items()
+        ]
+    return {
+        "overall": overall(bootstrap, answers[False]),
+        "guide": overall(bootstrap, by_guide),
+        "scores": rows,
+        "subjects": [
+            {"level": level.value, "root_given": given} | row
+            for (given, level), view in views.items()
+            for row in sorted(bootstrap.by_subject(view), key=lambda row: (-row["cases"], -row["suggested"]))
+        ],
+        "top_k": [
+            {
+                "k": places,
+                "right": bootstrap.right_within(answers[False], places),
+                "right_given_root": bootstrap.right_within(answers[True], places),
+            }
+            for places in range(1, TOP + 1)
+        ],
+        "reliability": bootstrap.reliability(answers[False]),
+        "coverage": coverage(answers[False]),
+    }
+
+
+def _groups(trials: Sequence[Trial], taxonomy: Taxonomy) -> Iterator[tuple[str, str, Sequence[int]]]:
+    """The positions of all cases, of each branch's and of each root's. The largest groups come first."""
+    yield "all", "", range(len(trials))
+    names = {
+        "branch": [str(trial.case.reading.branch or "") for trial in trials],
+        "root": [taxonomy.path(trial.answer.accepted[0])[0] for trial in trials],
+    }
+    for by, of_trials in names.items():
+        groups = defaultdict(list)
+        for at, name in enumerate(of_trials):
+            groups[name].append(at)
+        for name in sorted(groups, key=lambda name: (-len(groups[name]), name)):
+            yield by, name, groups[name]
+
+
+def confusion(trials: Sequence[Trial], taxonomy: Taxonomy) -> Cells:
+    """Within a cell, the cases that the engine was surest of come first."""
+    trials = sorted(trials, key=lambda trial: -trial.answer.confidence)
+    found: Cells = {}
+    for level in Level:
+        cells = defaultdict(list)
+        for trial, answer in zip(
+            trials, at_level([one.answer for one in trials], level, taxonomy), strict=True
+        ):
+            cells[answer.classes].append(trial.case.id)
+        found[level.value] = sorted(((*pair, ids) for pair, ids in cells.items()), key=lambda c: -len(c[2]))
+    return found
