@@ -6,9 +6,12 @@ RUN apt-get update \
 
 COPY . /source
 RUN pip install --no-cache-dir --constraint /source/requirements.txt /source \
-    && useradd --system triagem \
+    && useradd --system --home-dir /data triagem \
     && install -d -o triagem -m 700 /data
 
 USER triagem
-ENV TRIAGEM_HOME=/data
+WORKDIR /data
+ENV TRIAGEM_HOME=/data TRIAGEM_LOG=json
+EXPOSE 8000
 ENTRYPOINT ["triagem"]
+CMD ["serve", "--host", "0.0.0.0"]

@@ -4,6 +4,7 @@ import logging
 import os
 import shutil
 import socket
+import sys
 import tempfile
 import warnings
 from collections.abc import Sequence
@@ -23,6 +24,8 @@ def run_worker(queues: Sequence[Queue]) -> None:
     with logging_as("-".join(queues)):
         from worker.app import app
 
+        # Celery says goodbye there, past the log.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         warnings.filterwarnings("ignore", "You're running the worker with superuser")
         if list(queues) == [Queue.TRAIN]:
             os.nice(10)  # Training takes what the clerks' pages and uploads leave.

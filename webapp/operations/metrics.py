@@ -41,6 +41,7 @@ class _Gauges(Collector):
         yield _by("work", "queue_depth", "Work that waits or is under way", waiting)
         yield _by("work", "queue_oldest_seconds", "Time since the oldest of that work arrived", oldest)
         yield _by("state", "petitions", "Petitions in the state", status.petitions)
+        yield _one("training_setbacks", "Trainings refused or failed in a row", status.training_setbacks)
         yield _one(
             "active_model", "The model in use, or 0 for the guide", status.model.id if status.model else 0
         )

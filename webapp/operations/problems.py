@@ -30,7 +30,7 @@ def problems_of(status: "Status") -> list[str]:
         found.append(_("Redis is not answering."))
     if status.disk_free_bytes < LOW_DISK_BYTES:
         found.append(_("Only %s is free in the data folder.") % filesizeformat(status.disk_free_bytes))
-    return found
+    return found + status.training_alerts
 
 
 def _of_processes(status: "Status") -> list[str]:

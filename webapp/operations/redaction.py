@@ -79,6 +79,8 @@ def _detail(error: BaseException) -> object:
         return code
     if isinstance(error, OSError) and isinstance(error.errno, int) and error.errno > 0:
         return os.strerror(error.errno)
+    if isinstance(error, ImportError):
+        return error.msg
     if isinstance(reason := getattr(error, "reason", None), Enum):
         return reason.value
     if (type(error).__module__.partition(".")[0], type(error).__name__) in _ABOUT_CONNECTING:
@@ -88,9 +90,11 @@ def _detail(error: BaseException) -> object:
 
 
 def _written_in(text: object, frames: Iterable[FrameType]) -> bool:
-    """Whether this very string is a literal or a named constant of the code that is running."""
-    return isinstance(text, str) and any(
-        any(literal is text for literal in frame.f_code.co_consts)
-        or any(value is text and name.isupper() for name, value in list(frame.f_globals.items()))
-        for frame in frames
-    )
+    """Whether this very string is a literal of the code that is running."""
+    return isinstance(text, str) and any(one is text for frame in frames for one in _literals(frame))
+
+
+def _literals(frame: FrameType) -> tuple[object, ...]:
+    # Celery keeps its wording in its modules' constants.
+    named = frame.f_globals if frame.f_globals.get("__name__", "").startswith("celery.") else {}
+    return (*frame.f_code.co_consts, *named.values())

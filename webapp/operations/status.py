@@ -18,6 +18,7 @@ from webapp.jobs.outages import is_outage
 from webapp.jobs.queues import Queue
 from webapp.operations.problems import problems_of
 from webapp.petitions.models import Petition, State, Step, Turn
+from webapp.training import alerts
 from webapp.training.models import Model, Run
 
 
@@ -74,6 +75,9 @@ class Status:
     """How many are in each state."""
     model: ModelInUse | None = None
     """None while the guide alone ranks."""
+    training_setbacks: int = 0
+    """How many of the latest runs, in a row, were refused or failed."""
+    training_alerts: list[str] = field(default_factory=list)
 
     @property
     def problems(self) -> list[str]:
@@ -119,6 +123,8 @@ def _stored() -> dict[str, Any]:
         "backlogs": _backlogs(),
         "petitions": dict.fromkeys(State.values, 0) | dict(states),
         "model": ModelInUse(model[0], model[1] or None, model[2]) if model else None,
+        "training_setbacks": len(alerts.setbacks()),
+        "training_alerts": [alert.text for alert in alerts.alerts()],
     }
 
 
