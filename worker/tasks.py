@@ -1,10 +1,9 @@
 """Each task works through the rows that wait for it, so it is safe to send twice or to lose."""
 
-from celery import shared_task
-
 from classifier.reading.sandbox import Reader
 from webapp.batches.loading import work_on_next
 from webapp.batches.services import LOAD_TASK
+from webapp.evaluation import services as evaluations
 from webapp.petitions import originals
 from webapp.petitions.classifying import classify_next
 from webapp.petitions.reading import read_next, resume_scans, unclaimed
@@ -13,12 +12,12 @@ from webapp.training.runs import run_next
 from webapp.upkeep import chores
 from worker import readers
 from worker.slots import Slots
-from worker.sweeping import in_background
+from worker.sweeping import in_background, task
 
 loader, classifier, trainer, caretaker = (Slots([None]) for _ in range(4))
 
 
-@shared_task(name="read")
+@task("read")
 def read() -> None:
     resume_scans()
     readers.express.drain(lambda reader: read_next(reader, express=True))
@@ -31,32 +30,32 @@ def _read_with_help(reader: Reader) -> bool:
     return read_next(reader)
 
 
-@shared_task(name=LOAD_TASK)
+@task(LOAD_TASK)
 def load_batches() -> None:
     loader.drain(lambda _: work_on_next())
 
 
-@shared_task(name="clear_leftovers")
+@task("clear_leftovers")
 def clear_leftovers() -> None:
     originals.clear_leftovers()
 
 
-@shared_task(name="run_chores")
+@task("run_chores")
 def run_chores() -> None:
     caretaker.drain(lambda _: chores.run_chores())
 
 
-@shared_task(name="classify")
+@task("classify")
 def classify() -> None:
     classifier.drain(lambda _: classify_next())
 
 
-@shared_task(name="train")
+@task("train")
 def train() -> None:
-    trainer.drain(lambda _: run_next())
+    trainer.drain(lambda _: run_next() or evaluations.run_next())
 
 
-@shared_task(name="consider_training")
+@task("consider_training")
 def consider_training() -> None:
     forgetting.forget_sealed()
     schedule.train_if_due()

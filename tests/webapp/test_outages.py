@@ -12,6 +12,7 @@ from datetime import timedelta
 
 import pytest
 from django.db import DatabaseError, OperationalError, connection, transaction
+from django.db.utils import ConnectionHandler
 from django.utils import timezone
 
 from classifier.evidence import arrays
@@ -97,6 +98,24 @@ def test_a_full_or_absent_database_is_an_outage_and_a_wrong_query_is_not(tmp_pat
     wrapped.__cause__ = OSError(errno.ENOSPC, "full")
     errors = (wrong.value, FileNotFoundError(errno.ENOENT, ""), full.value, wrapped)
     assert [is_outage(error) for error in errors] == [False, False, True, True]
+
+
+def test_a_write_waits_for_sqlites_lock_for_as_long_as_it_is_told_to(tmp_path):
+    options = {"ENGINE": "django.db.backends.sqlite3", "NAME": tmp_path / "db", "OPTIONS": {"timeout": 0.05}}
+    with (
+        closing(ConnectionHandler({"default": options})["default"]) as ours,
+        closing(sqlite3.connect(tmp_path / "db", check_same_thread=False)) as rival,
+        ours.cursor() as cursor,
+    ):
+        rival.executescript("pragma journal_mode = wal; create table t (x); begin immediate")
+        with pytest.raises(OperationalError, match="locked") as locked:
+            cursor.execute("INSERT INTO t VALUES (1)")
+        assert is_outage(locked.value)
+        assert cursor.execute("pragma busy_timeout").fetchone() == (50,)
+        cursor.execute("pragma busy_timeout = 60000")
+        threading.Timer(0.1, rival.commit).start()
+        cursor.execute("INSERT INTO t VALUES (2)")
+        assert cursor.execute("SELECT x FROM t").fetchall() == [(2,)]
 
 
 def test_a_file_is_read_again_if_its_reading_process_is_killed(clerk, reader, work):

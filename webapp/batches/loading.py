@@ -15,8 +15,8 @@ from classifier.archives import ArchiveError, open_archive
 from classifier.history.reading import preview, read_history
 from classifier.history.records import Record, Rejected
 from classifier.tabular.problems import TableError
-from webapp.batches.models import Batch, Item, Stage
-from webapp.batches.rows import RowLoader
+from webapp.batches.models import Batch, Item, Rejection, Stage
+from webapp.batches.rows import Draft, RowLoader
 from webapp.batches.services import add_entries, reject_file
 from webapp.batches.withdrawal import withdraw_some
 from webapp.jobs.leases import MAX_ATTEMPTS, RELEASED, lease
@@ -25,11 +25,12 @@ from webapp.petitions import originals
 from webapp.problems import INTERRUPTED
 
 ENTRIES_AT_ONCE = 20
+DOCUMENTS_AT_ONCE = 100
 ROWS_AT_ONCE = 250
 CHARACTERS_AT_ONCE = 1_000_000
 """These keep a transaction short, since on SQLite everyone else's writes wait for it."""
-REST_SECONDS = 0.12
-"""Between transactions that would run back to back. A writer that waits for SQLite looks every 0.1 s."""
+REST_SECONDS = 0.05
+"""Between transactions that would run back to back. It lets in the writers that waited for SQLite."""
 
 
 class Stopped(Exception):
@@ -82,9 +83,10 @@ class _Work:
         loader = RowLoader(self.batch)
         for table in tables.all():
             self._load_table(table, loader)
-        while documents := list(self.pending[:ROWS_AT_ONCE]):
+        while documents := list(self.pending[:DOCUMENTS_AT_ONCE]):
+            drafts: list[Draft | Rejection] = [loader.from_document(document) for document in documents]
             with self._step():
-                loader.save([loader.from_document(document) for document in documents], source="")
+                loader.save(drafts, source="")
             time.sleep(REST_SECONDS)
         return Stage.LOADED
 

@@ -20,6 +20,7 @@ logger = logging.getLogger(__name__)
 
 AT_ONCE = 16
 SUGGESTIONS = 10
+_RANKED = ["prediction", "suggested", "area", "confidence", "margin", "state", "step", "ready_at", "sealed"]
 
 
 def classify_next() -> bool:
@@ -67,26 +68,32 @@ def _give_up(petitions: QuerySet[Petition]) -> None:
         fail(petitions, GAVE_UP)
 
 
-@transaction.atomic
 def _save(held: QuerySet[Petition], rankings: dict[int, Ranked], served: Served) -> None:
-    subjects = served.table.subjects
-    for petition in held.filter(pk__in=rankings).select_for_update(no_key=True):
-        ranked = rankings[petition.pk]
-        ranking = ranked.ranking
-        first, second = [*(suggestion.confidence for suggestion in ranking.suggestions), 0.0, 0.0][:2]
-        petition.suggested = ranking.suggestions[0].code if ranking.suggestions else ""
-        petition.area = subjects.path(petition.suggested)[0] if petition.suggested else ""
-        petition.confidence, petition.margin = first, first - second
-        petition.prediction = Prediction.objects.create(
-            petition=petition,
-            model_id=ranked.model,
-            table_id=served.table.version,
-            code=petition.suggested,
-            confidence=first,
-            ranking=ranked.as_stored(),
-        )
-        petition.state, petition.step = State.READY, Step.NONE
-        petition.ready_at = petition.ready_at or timezone.now()
-        petition.sealed = sealed_state(petition, served.table)
-        petition.release()
-        petition.save()
+    """As little as possible is done in the transaction, since on SQLite decisions wait for it."""
+    predictions = {key: _prediction(key, ranked, served) for key, ranked in rankings.items()}
+    with transaction.atomic():
+        petitions = list(held.filter(pk__in=rankings).select_for_update(no_key=True))
+        Prediction.objects.bulk_create(predictions[petition.pk] for petition in petitions)
+        for petition in petitions:
+            prediction = petition.prediction = predictions[petition.pk]
+            _, second, *_ = [*(one.confidence for one in rankings[petition.pk].ranking.suggestions), 0.0, 0.0]
+            petition.suggested, petition.confidence = prediction.code, prediction.confidence
+            petition.area = served.table.subjects.path(prediction.code)[0] if prediction.code else ""
+            petition.margin = prediction.confidence - second
+            petition.state, petition.step = State.READY, Step.NONE
+            petition.ready_at = petition.ready_at or timezone.now()
+            petition.sealed = sealed_state(petition, served.table)
+            petition.release()
+            petition.save(update_fields=[*_RANKED, *RELEASED])
+
+
+def _prediction(key: int, ranked: Ranked, served: Served) -> Prediction:
+    first = next(iter(ranked.ranking.suggestions), None)
+    return Prediction(
+        petition_id=key,
+        model_id=ranked.model,
+        table_id=served.table.version,
+        code=first.code if first else "",
+        confidence=first.confidence if first else 0.0,
+        ranking=ranked.as_stored(),
+    )

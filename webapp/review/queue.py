@@ -73,7 +73,8 @@ def claim_next(
     skipped = Skip.objects.filter(user=user, until__gt=timezone.now()).values_list("petition", flat=True)
     free = waiting_for(user, selection).filter(free_for(None if besides is None else user))
     free = free.exclude(pk__in=[*skipped, *(besides or [])]).select_related("prediction", "decision")
-    return next(iter(_claim(free, user, most=1)), None)
+    # A new model locks every waiting petition for a moment, which must not look like an empty queue.
+    return next(iter(_claim(free, user, most=1) or _claim(free, user, most=1, wait=True)), None)
 
 
 def hold(*, user: User, keys: Collection[int]) -> None:
@@ -113,9 +114,9 @@ def holder(petition: Petition, *, other_than: User) -> User | None:
 
 
 @transaction.atomic
-def _claim(petitions: QuerySet[Petition], user: User, *, most: int) -> list[Petition]:
+def _claim(petitions: QuerySet[Petition], user: User, *, most: int, wait: bool = False) -> list[Petition]:
     """PostgreSQL passes over the rows that a rival has locked. On SQLite, transactions take turns."""
-    claimed = list(petitions.select_for_update(of=["self"], no_key=True, skip_locked=True)[:most])
+    claimed = list(petitions.select_for_update(of=["self"], no_key=True, skip_locked=not wait)[:most])
     keys = [petition.pk for petition in claimed]
     Petition.objects.filter(pk__in=keys).update(claimed_by=user, claimed_until=timezone.now() + CLAIM)
     for petition in claimed:
