@@ -2,7 +2,7 @@
 
 import time
 import warnings
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -21,7 +21,7 @@ from classifier.training.split import Case
 GUIDE, ENGINE, IN_USE = "guide", "engine", "in_use"
 
 
-def compare(bench: Bench, in_use: Stored, baselines: Collection[str] = BASELINES) -> dict[str, Any]:
+def compare(bench: Bench, in_use: Stored) -> dict[str, Any]:
     """Best first. The model in use is not fitted again, so it may have learned from other cases."""
     training = bench.split.training[:MOST_STUDIED]
     if len({bench.accepted(case)[0] for case in training}) < 2 or not bench.split.held_out:
@@ -31,7 +31,7 @@ def compare(bench: Bench, in_use: Stored, baselines: Collection[str] = BASELINES
     if served:
         testing, answers[IN_USE] = [trial.case for trial in served], [trial.answer for trial in served]
 
-    names = [GUIDE, ENGINE, *baselines]
+    names = [GUIDE, ENGINE, *BASELINES]
     for step, name in enumerate(names):
         bench.report(Stage.COMPARING, step, len(names))
         started = time.perf_counter()
