@@ -29,9 +29,10 @@ _SMALL_FAMILY = 5
 # The engine compares a text with every case, so it is asked only about those that the linear model doubts.
 _SHORTLISTED_IN_A_FOLD = MOST_SUSPECTS // 2
 _LEAST_ODDS = 20
-_LEAST_CONFIDENCE = 0.1
-# A model gives little to a rare label even where it is right.
-_ALLOWANCE_FOR_RARITY = 0.25
+# Of another subject: the least worth suggesting, and what is enough whatever the odds.
+_LEAST_CONFIDENCE, _SURE = 0.1, 0.7
+# A model gives little to a rare label even where it is right, and nothing to one that it never saw.
+_POWER_OF_SHARE, _CASES_TO_KNOW = 0.25, 2
 
 
 class Doubt(NamedTuple):
@@ -92,27 +93,28 @@ class _Judge:
         self._linear, self._learned = Linear(model.arrays), LearnedRanker(guided.columns, model)
         members = ([self._columns.of[code] for code in label] for label in model.labels)
         self._members = membership(members, len(self._columns))
-        totals = model.arrays["label_weights"] + 0.5
-        self._shares = totals / totals.sum()
+        self._totals = model.arrays["label_weights"] + 0.5
 
     def doubts(self, cases: Sequence[Case]) -> Iterator[Doubt]:
-        linear, allowance = map(np.concatenate, zip(*in_batches(cases, self._skim), strict=True))
-        shortlist = np.argsort(linear / allowance, kind="stable")[:_SHORTLISTED_IN_A_FOLD]
+        linear, expected = map(np.concatenate, zip(*in_batches(cases, self._skim), strict=True))
+        shortlist = np.argsort(linear / expected, kind="stable")[:_SHORTLISTED_IN_A_FOLD]
         opinions = in_batches([cases[at] for at in shortlist], self._weigh)
         columns = map(np.concatenate, zip(*opinions, strict=True))
         for at, own, recorded, confidence, suggested in zip(shortlist, *columns, strict=True):
             belief = (own + linear[at]) / 2
-            if confidence >= max(_LEAST_ODDS * belief, _LEAST_CONFIDENCE):
+            if confidence >= np.clip(_LEAST_ODDS * belief, _LEAST_CONFIDENCE, _SURE):
                 codes = self._columns.codes[recorded], self._columns.codes[suggested]
-                score = np.log(allowance[at] / belief)
+                score = np.log(expected[at] / belief)
                 yield Doubt(cases[at].id, *codes, min(float(confidence), 1.0), float(score))
 
     def _skim(self, cases: Sequence[Case], batch: Batch) -> tuple[Array, Array]:
-        """The linear model's belief in each label, and how little of it to expect."""
+        """The linear model's belief in each label, and how much to expect for a label so rare."""
         marks = self._columns.marked(case.label for case in cases)
         fitting = marks @ self._members.T > 0
-        beliefs = softmax(self._linear.signals(batch)["linear"].scores + np.log(self._shares) / 2)
-        return (beliefs * fitting).sum(axis=1) + 1e-9, (fitting @ self._shares) ** _ALLOWANCE_FOR_RARITY
+        beliefs = softmax(self._linear.signals(batch)["linear"].scores + np.log(self._totals) / 2)
+        seen = fitting @ self._totals
+        expected = (seen / self._totals.sum()) ** _POWER_OF_SHARE * seen / (seen + _CASES_TO_KNOW)
+        return (beliefs * fitting).sum(axis=1) + 1e-9, expected
 
     def _weigh(self, cases: Sequence[Case], batch: Batch) -> tuple[Array, ...]:
         """The engine's belief in each label and its best column, and the same for the best other subject."""

@@ -27,7 +27,7 @@ def plots(board: Dashboard) -> dict[str, Chart | None]:
         "backlog": chart(_("Backlog"), [series(_("Waiting for a decision"), "backlog")], y=counts),
         "throughput": chart(
             _("Throughput"),
-            [series(_("Decided"), "decided", bars=True), series(_("Arrived"), "arrived")],
+            [series(_("Petitions decided"), "decided", bars=True), series(_("Arrived"), "arrived")],
             y=counts,
         ),
         "acceptance": with_models(

@@ -1,9 +1,11 @@
 """Reads the tallies of many petitions at once, as arrays."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from django.db import models
+from django.db import connection, models, transaction
 from django.db.models import Case, F, QuerySet, When
 from django.db.models.functions import Coalesce
 
@@ -53,5 +55,17 @@ def waiting_since(petitions: QuerySet[Petition]) -> "Array":
 
 
 def _sorted(petitions: QuerySet[Petition], number: models.Expression) -> "Array":
-    listed = petitions.aggregate(listed=_Listed(number))["listed"]
+    with _for_a_long_scan():
+        listed = petitions.aggregate(listed=_Listed(number))["listed"]
     return np.sort(np.fromstring(listed or "", np.int64, sep=","))
+
+
+@contextmanager
+def _for_a_long_scan() -> Iterator[None]:
+    """PostgreSQL would spend longer compiling the query than running it, and join through files."""
+    if connection.vendor != "postgresql":
+        yield  # On SQLite a transaction would hold up every writer.
+        return
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute("select set_config('jit', 'off', true), set_config('work_mem', '32MB', true)")
+        yield
