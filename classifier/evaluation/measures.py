@@ -1,6 +1,7 @@
 """Scores with their bootstrap intervals."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from classifier.evidence.arrays import Array
 from classifier.training.metrics import BINS, Answer, Tally, bins_of, by_threshold, firsts
 
 ROUNDS = 1000
-_TAILS = (0.025, 0.975)
+_QUANTILES = (0.025, 0.5, 0.975)
 _COVERAGE_STEPS = 50
 
 Estimate = dict[str, float]
@@ -18,9 +19,15 @@ Row = dict[str, Any]
 
 
 def estimate(samples: Array) -> Estimate:
-    """The first sample is the cases themselves. A resample in which the measure is undefined is NaN."""
-    low, high = np.nanquantile(samples, _TAILS).round(4).tolist()
-    return {"value": round(float(samples[0]), 4), "low": low, "high": high}
+    """The first sample is the cases themselves. A resample in which the measure is undefined is NaN.
+
+    The interval is centred on the value: resamples miss rare subjects, which lifts their macro averages.
+    """
+    low, middle, high = np.quantile(samples[~np.isnan(samples)], _QUANTILES)
+    ends = np.clip(
+        np.array([middle, low, high]) - middle + samples[0], -1 if min(low, samples[0]) < 0 else 0, 1
+    )
+    return dict(zip(("value", "low", "high"), ends.astype(float).round(4).tolist(), strict=True))
 
 
 class Bootstrap:
@@ -37,19 +44,30 @@ class Bootstrap:
             row[:] = np.bincount(draw.integers(len(distinct), size=len(distinct)), None, len(distinct))[
                 members
             ]
-        self._totals = self._weights.sum(axis=1)
 
-    def mean(self, values: Any) -> Estimate:
-        return estimate(self._weights @ np.asarray(values, np.float32) / self._totals)
+    def mean(self, values: Any, inside: Array | slice = slice(None)) -> Estimate:
+        weights = self._weights[:, inside]
+        with np.errstate(invalid="ignore"):
+            return estimate(weights @ np.asarray(values, np.float32)[inside] / weights.sum(axis=1))
 
     def right_within(self, answers: Sequence[Answer], places: int) -> Estimate:
         return self.mean([answer.right_within(places) for answer in answers])
 
     def scores(self, answers: Sequence[Answer]) -> Row:
         """Top-k, and the micro, macro and weighted averages of precision, recall and F1."""
-        tops = {f"top{places}": self.right_within(answers, places) for places in (1, 3, 5)}
-        averages = Tally(answers, self._weights).averages()
-        return {"cases": len(answers), **tops, **{name: estimate(one) for name, one in averages.items()}}
+        return self.by_group(answers, lambda _: "")[""]
+
+    def by_group(self, answers: Sequence[Answer], group_of: Callable[[str], str]) -> dict[str, Row]:
+        """Scores for groups of subjects. Another group's case that was given one of them lowers precision."""
+        tally, rows = Tally(answers, self._weights), {}
+        of_codes = np.array([code and group_of(code) for code in tally.codes])
+        of_cases = np.array([group_of(answer.accepted[0]) for answer in answers])
+        rights = {places: [answer.right_within(places) for answer in answers] for places in (1, 3, 5)}
+        for group, cases in Counter(of_cases.tolist()).most_common():
+            tops = {f"top{places}": self.mean(right, of_cases == group) for places, right in rights.items()}
+            averages = {name: estimate(one) for name, one in tally.averages(of_codes == group).items()}
+            rows[group] = {"cases": cases, **tops, **averages}
+        return rows
 
     def by_subject(self, answers: Sequence[Answer]) -> list[Row]:
         """A subject that was never suggested has no precision, and one never recorded has no recall."""
@@ -80,11 +98,8 @@ class Bootstrap:
         right, confidences = firsts(answers)
         rows, bins = [], bins_of(confidences)
         for inside in filter(np.any, (bins == index for index in range(BINS))):
-            weights = self._weights[:, inside]
-            with np.errstate(invalid="ignore"):
-                observed = estimate(weights @ right[inside] / weights.sum(axis=1))
             stated = round(float(confidences[inside].mean()), 4)
-            rows.append({"confidence": stated, "cases": int(inside.sum()), "top1": observed})
+            rows.append({"confidence": stated, "cases": int(inside.sum()), "top1": self.mean(right, inside)})
         return rows
 
 

@@ -1,8 +1,8 @@
 """From an engine's trials to every table of its evaluation."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from itertools import product
 from typing import Any
 
@@ -38,18 +38,12 @@ def summarise(trials: Sequence[Trial], by_guide: Sequence[Answer], taxonomy: Tax
     views = {
         (given, level): at_level(answers[given], level, taxonomy) for given, level in product(answers, Level)
     }
-    rows = []
-    for by, group, members in _groups(trials, taxonomy):
-        within = (
-            bootstrap
-            if len(members) == len(trials)
-            else Bootstrap([trials[at].case.family for at in members])
-        )
-        rows += [
-            {"by": by, "group": group, "level": level.value, "root_given": given}
-            | within.scores([view[at] for at in members])
-            for (given, level), view in views.items()
-        ]
+    rows = [
+        {"by": by, "group": group, "level": level.value, "root_given": given} | row
+        for by, scored in _groupings(trials, bootstrap, taxonomy).items()
+        for (given, level), view in views.items()
+        for group, row in scored(view).items()
+    ]
     return {
         "overall": overall(bootstrap, answers[False]),
         "guide": overall(bootstrap, by_guide),
@@ -72,19 +66,21 @@ def summarise(trials: Sequence[Trial], by_guide: Sequence[Answer], taxonomy: Tax
     }
 
 
-def _groups(trials: Sequence[Trial], taxonomy: Taxonomy) -> Iterator[tuple[str, str, Sequence[int]]]:
-    """The positions of all cases, of each branch's and of each root's. The largest groups come first."""
-    yield "all", "", range(len(trials))
-    names = {
-        "branch": [str(trial.case.reading.branch or "") for trial in trials],
-        "root": [taxonomy.path(trial.answer.accepted[0])[0] for trial in trials],
+def _groupings(
+    trials: Sequence[Trial], bootstrap: Bootstrap, taxonomy: Taxonomy
+) -> dict[str, Callable[[Sequence[Answer]], dict[str, Row]]]:
+    """How to score all cases, each branch and each root. A branch is some cases, and a root some subjects."""
+    members = defaultdict(list)
+    for at, trial in enumerate(trials):
+        members[str(trial.case.reading.branch or "")].append(at)
+    branches = {name: Bootstrap([trials[at].case.family for at in members[name]]) for name in sorted(members)}
+    return {
+        "all": lambda view: {"": bootstrap.scores(view)},
+        "branch": lambda view: {
+            name: within.scores([view[at] for at in members[name]]) for name, within in branches.items()
+        },
+        "root": partial(bootstrap.by_group, group_of=cache(lambda code: taxonomy.path(code)[0])),
     }
-    for by, of_trials in names.items():
-        groups = defaultdict(list)
-        for at, name in enumerate(of_trials):
-            groups[name].append(at)
-        for name in sorted(groups, key=lambda name: (-len(groups[name]), name)):
-            yield by, name, groups[name]
 
 
 def confusion(trials: Sequence[Trial], taxonomy: Taxonomy) -> Cells:

@@ -50,14 +50,17 @@ class Tally:
         """Samples by classes."""
         return _measures(self.agreed, self.recorded, self.suggested)
 
-    def averages(self) -> dict[str, Array]:
-        """For each sample. The macro average is over the classes that some case has."""
-        totals = (counts.sum(axis=1) for counts in (self.agreed, self.recorded, self.suggested))
-        found = {f"micro_{name}": values for name, values in _measures(*totals).items()}
-        for name, values in self.by_class().items():
-            found[f"macro_{name}"] = np.average(values, axis=1, weights=self.recorded > 0)
-            found[f"weighted_{name}"] = np.average(values, axis=1, weights=self.recorded)
-        return found
+    def averages(self, among: Array | slice = slice(None)) -> dict[str, Array]:
+        """For each sample, over some classes. The macro average is over those that some case has."""
+        counts = [one[:, among] for one in (self.agreed, self.recorded, self.suggested)]
+        micro = _measures(*(one.sum(axis=1) for one in counts))
+        found = {f"micro_{name}": values for name, values in micro.items()}
+        for name, values in _measures(*counts).items():
+            for average, weights in (("macro", counts[1] > 0), ("weighted", counts[1])):
+                found[f"{average}_{name}"] = (values * weights).sum(axis=1) / np.maximum(
+                    weights.sum(axis=1), 1
+                )
+        return {name: np.where(counts[1].any(axis=1), values, np.nan) for name, values in found.items()}
 
 
 def _measures(agreed: Array, recorded: Array, suggested: Array) -> dict[str, Array]:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from datetime import date
 from typing import Any
 
-from django.db import transaction
+from django.db import DatabaseError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -15,7 +15,8 @@ from classifier.evaluation.plan import FOLDS, MOST_FOLDS, NotMeasurable, Reason,
 from webapp.accounts.models import Court, User
 from webapp.errors import Refused
 from webapp.evaluation.models import BROKEN, FAILURES, UNREADABLE, Evaluation, Method
-from webapp.jobs.leases import MAX_ATTEMPTS, RELEASED, lease
+from webapp.jobs.leases import LEASE, MAX_ATTEMPTS, RELEASED, lease
+from webapp.jobs.outages import is_outage
 from webapp.jobs.queues import Queue, wake
 from webapp.training import data
 from webapp.training.models import Model
@@ -104,7 +105,7 @@ def run_here(evaluation: Evaluation, watcher: Watcher = lambda _evaluation: None
 
 
 def _run(waiting: QuerySet[Evaluation], watcher: Watcher) -> bool:
-    with lease(waiting, state=State.RUNNING) as held:
+    with lease(waiting, term=4 * LEASE, state=State.RUNNING) as held:
         if held is None:
             return False
         ending: dict[str, Any] = {"state": State.FAILED, "reason": BROKEN}
@@ -137,7 +138,9 @@ def _measure(evaluation: Evaluation, held: QuerySet[Evaluation], watcher: Watche
         return {"reason": UNREADABLE}
     except _Cancelled:
         return {}
-    except Exception:
+    except Exception as error:
+        if isinstance(error, DatabaseError) and is_outage(error):
+            raise  # It is taken up again once the database is back.
         logger.exception("Evaluation %d failed", evaluation.pk)
         return {}
     found = {"overall": results["overall"], "results": results, "cells": cells}

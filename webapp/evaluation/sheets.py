@@ -61,8 +61,6 @@ _COLUMNS = _MEASURES | {
     "seconds": _("Seconds"),
     "terms": _("Terms"),
 }
-_ESTIMATED = {"precision", "recall"}
-"""These are None, for a subject that has no such measure, where other rows have an interval."""
 
 
 def available(evaluation: Evaluation) -> dict[str, Any]:
@@ -109,7 +107,7 @@ def _cells(row: Row, table: Table) -> Iterator[tuple[str, Any]]:
             continue
         average, _sign, measure = key.partition("_")
         heading = str(_COLUMNS.get(key) or f"{_MEASURES[measure]} ({_AVERAGES[average]})")
-        if isinstance(value, dict) or key in _ESTIMATED & {name for name in row if row[name] is None}:
+        if isinstance(value, dict) or (value is None and key in _MEASURES):
             ends = {"value": "%s", "low": gettext("%s: from"), "high": gettext("%s: to")}
             yield from ((pattern % heading, value and value[end]) for end, pattern in ends.items())
         elif key in ("code", "recorded", "taken_for"):

@@ -86,6 +86,20 @@ def test_the_reliability_and_coverage_curves_agree_with_scikit_learn(found):
     assert [row["coverage"] for row in rows] == near([np.mean(stated >= least) for least in thresholds])
 
 
+@settings(max_examples=15)
+@given(answers)
+def test_a_roots_precision_counts_the_cases_that_it_drew_from_other_roots(found):
+    true, first = labels(found)
+    for root, row in Bootstrap(range(len(found))).by_group(found, lambda code: str(code < "d")).items():
+        inside = [code for code in CODES if str(code < "d") == root]
+        for average in ("micro", "weighted"):
+            theirs = sk.precision_recall_fscore_support(
+                true, first, labels=inside, average=average, zero_division=0
+            )
+            assert [row[f"{average}_{name}"]["value"] for name in MEASURES] == near(theirs[:3])
+        assert 0 <= row["macro_f1"]["low"] <= row["macro_f1"]["value"] <= row["macro_f1"]["high"] <= 1
+
+
 def test_an_interval_is_as_wide_as_the_distinct_cases_warrant():
     right = np.arange(400) % 2
     alone = Bootstrap(range(400)).mean(right)
