@@ -17,14 +17,17 @@ from webapp.subjects.models import TableVersion
 
 # A page goes by its name, and a call of the API by its method and path.
 PUBLIC = re.compile(
-    r"health|appearance|accounts:(sign-|sso|first-run|set-password)|api:(schema|docs)|POST .*/autenticarUsuario"
+    r"health|appearance|accounts:(sign-|sso|first-run|set-password)"
+    r"|api:(schema|docs)|POST .*/autenticarUsuario"
 )
-FOR_REVIEWERS = re.compile(r"review:second|oversight:|\w+ (second-reviews|dashboard|suspects)/")
+FOR_REVIEWERS = re.compile(
+    r"review:second|oversight:|evaluation:|\w+ (second-reviews|dashboard|suspects|evaluations)/"
+)
 FOR_ADMINS = re.compile(
-    r"(batches|training|evaluation|audit|operations|upkeep|integrations):|review:export"
+    r"(batches|training|audit|operations|upkeep|integrations):|review:export|evaluation:(start|cancel)"
     r"|subjects:(?!browse|subject)|accounts:(people|person|new-|court|unit)"
-    r"|\w+ (batches|export|table|models|runs|training|evaluations|people|audit|status)/"
-    r"|\w+ (court|rate-limits|retention)/|(POST|PATCH) (subjects|units)/"
+    r"|\w+ (batches|export|table|models|runs|training|people|audit|status)/"
+    r"|\w+ (court|rate-limits|retention)/|(POST|PATCH) (subjects|units|evaluations)/"
 )
 ENDS_THE_WALK = re.compile(r"accounts:sign-out|\w+ account/token/")
 ON_A_PETITION = re.compile(r"(petitions|review):|\w+ petitions/")

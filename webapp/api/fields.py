@@ -21,13 +21,19 @@ class Shape(serializers.Serializer[Any]):
     pass
 
 
-class Id(IntegerField):
+class Whole(IntegerField):
+    also = [{"type": "string", "pattern": "^[0-9]+$"}]
+
+
+class Id(Whole):
     def __init__(self, **options: Any) -> None:
         super().__init__(min_value=0, max_value=LARGEST_ID, **{"required": False, **options})
 
 
 class Code(CharField):
-    """A subject's code. It may be sent as a number."""
+    """A subject's code."""
+
+    also = [{"type": "integer"}]
 
     def __init__(self, **options: Any) -> None:
         super().__init__(max_length=30, **options)

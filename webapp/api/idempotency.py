@@ -56,7 +56,7 @@ def note(receipt: Receipt, target: int, status: int | None = None) -> None:
         receipt.save()
 
 
-def digest_of(file: UploadedFile) -> str:
+def digest_of(file: "UploadedFile[bytes]") -> str:
     digest = hashlib.sha256()
     for chunk in file.chunks():
         digest.update(chunk)

@@ -1,8 +1,14 @@
+from typing import Any
+
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-_LIMIT = {"null": True, "blank": True, "validators": [MinValueValidator(1), MaxValueValidator(1_000_000)]}
+_LIMIT: dict[str, Any] = {
+    "null": True,
+    "blank": True,
+    "validators": [MinValueValidator(1), MaxValueValidator(1_000_000)],
+}
 
 
 class RateLimits(models.Model):
@@ -18,7 +24,7 @@ class RateLimits(models.Model):
 
     @classmethod
     def current(cls) -> "RateLimits":
-        return cls.objects.get_or_create(pk=1)[0]
+        return next(iter(cls.objects.filter(pk=1)), None) or cls(pk=1)
 
 
 class Usage(models.Model):

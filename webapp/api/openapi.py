@@ -3,7 +3,7 @@
 import inspect
 from functools import cache
 from importlib.metadata import version
-from typing import Any
+from typing import Any, cast
 
 from django.utils import translation
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
@@ -16,7 +16,6 @@ from rest_framework.fields import FileField
 
 from webapp.accounts.models import Role
 from webapp.api import access, idempotency
-from webapp.api.fields import Code
 from webapp.api.routing import Call, Endpoint
 from webapp.api.urls import SECTIONS
 
@@ -95,11 +94,9 @@ class Scheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
 
 
 class CallSchema(AutoSchema):
-    view: Endpoint
-
     @property
     def call(self) -> Call:
-        return self.view.calls[self.method]
+        return cast(Endpoint, self.view).calls[self.method]
 
     def get_operation_id(self) -> str:
         return self.call.function.__name__
@@ -110,7 +107,7 @@ class CallSchema(AutoSchema):
     def get_summary(self) -> str:
         return self._documentation[0].removesuffix(".")
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         return "\n\n".join(filter(None, [self._documentation[2], ROLES.get(self.call.role or Role.CLERK)]))
 
     def get_auth(self) -> list[Any]:
@@ -149,7 +146,8 @@ class CallSchema(AutoSchema):
         }
         if call.downloads:
             successes = {(200, *call.downloads): OpenApiResponse(OpenApiTypes.BINARY, "The file.")}
-        return successes | {status: OpenApiResponse(error, ERRORS[status]) for status in self._errors}
+        errors = {status: OpenApiResponse(error, ERRORS[status]) for status in self._errors}
+        return successes | errors | {414: OpenApiResponse(description="The address is longer than 4 KB.")}
 
     @property
     def _errors(self) -> list[int]:
@@ -161,13 +159,20 @@ class CallSchema(AutoSchema):
             413: not changes,
             415: not (changes and call.takes),
             422: not call.idempotent,
-            429: not call.role,
+            429: not call.limited,
         }
         return [status for status in ERRORS if not absent.get(status)]
 
     @property
     def _documentation(self) -> tuple[str, str, str]:
         return (inspect.getdoc(self.call.function) or "").partition("\n\n")
+
+    def _get_parameters(self) -> list[Any]:
+        """A query parameter that is empty counts as absent."""
+        return [
+            one | {"allowEmptyValue": True} if one["in"] == "query" and not one.get("required") else one
+            for one in super()._get_parameters()
+        ]
 
     def _map_basic_serializer(self, serializer: Any, direction: Direction) -> Any:
         """An answer always has all its fields."""
@@ -176,13 +181,9 @@ class CallSchema(AutoSchema):
 
     def _map_serializer_field(self, field: Any, direction: Direction, bypass_extensions: bool = False) -> Any:
         mapped = super()._map_serializer_field(field, direction, bypass_extensions)  # type: ignore[no-untyped-call]
-        if isinstance(field, Code) and direction == "request" and self.method != "GET":
-            text = {
-                name: mapped.pop(name)
-                for name in ("type", "minLength", "maxLength", "nullable")
-                if name in mapped
-            }
-            mapped["oneOf"] = [text, {"type": "integer"}]
+        if hasattr(field, "also") and direction == "request" and self.method != "GET":
+            about = {name: mapped.pop(name) for name in ("description", "default") if name in mapped}
+            return about | {"anyOf": [mapped, *field.also]}
         return mapped
 
 

@@ -32,7 +32,7 @@ def count(user: User, kind: Kind) -> None:
         return
     with transaction.atomic():
         usage, _ = Usage.objects.select_for_update().get_or_create(
-            user=user, kind=kind, defaults={"since": timezone.now}
+            user=user, kind=kind, defaults={"since": timezone.now()}
         )
         now = timezone.now()
         if usage.since + WINDOW <= now:

@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import UTC
 from functools import cached_property, partial
 from types import ModuleType
 from typing import Any, NamedTuple, cast
 
 from django.http.response import HttpResponseBase
 from django.urls import URLPattern, path
+from django.utils import timezone
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import NotAuthenticated, PermissionDenied
 from rest_framework.renderers import BaseRenderer, JSONRenderer
@@ -20,6 +22,7 @@ from rest_framework.views import APIView
 from webapp.accounts.models import Role
 from webapp.api import rates
 from webapp.api.access import Caller, TokenAuthentication
+from webapp.api.exactness import require_exact
 
 
 class Answer(NamedTuple):
@@ -47,6 +50,7 @@ class Call:
     """The media types of the file that it answers with instead."""
     rate: rates.Kind | None = None
     """The limit that it counts towards, if not that of reads or of changes."""
+    limited: bool = True
     idempotent: bool = False
     """Whether it honours an `Idempotency-Key`."""
     authentication: Sequence[type[BaseAuthentication]] = (TokenAuthentication,)
@@ -63,6 +67,7 @@ class Call:
         data = request.query_params if self.method == "GET" else request.data
         serializer = self.takes(data=data, partial=self.method == "PATCH", context={"request": request})
         serializer.is_valid(raise_exception=True)
+        require_exact(serializer, data)
         return dict(serializer.validated_data)
 
 
@@ -97,7 +102,7 @@ class Endpoint(APIView):
             raise PermissionDenied
 
     def check_throttles(self, request: Request) -> None:
-        if (called := self.called) and called.role:
+        if (called := self.called) and called.limited:
             usual = rates.Kind.READS if called.method == "GET" else rates.Kind.CHANGES
             rates.count(cast(Caller, request).user, called.rate or usual)
 
@@ -110,7 +115,8 @@ class Endpoint(APIView):
         if isinstance(result, HttpResponseBase):
             return result
         value, status, headers = result if isinstance(result, Answer) else (result, called.statuses[0], None)
-        return Response(called.renderer.to_representation(value), status=status, headers=headers)
+        with timezone.override(UTC):
+            return Response(called.renderer.to_representation(value), status=status, headers=headers)
 
 
 def patterns_of(*modules: ModuleType) -> list[URLPattern]:

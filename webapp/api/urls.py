@@ -8,6 +8,7 @@ from webapp.api.calls import (
     classifying,
     court,
     decisions,
+    evaluations,
     models,
     oversight,
     people,
@@ -22,7 +23,7 @@ from webapp.api.routing import patterns_of
 
 SECTIONS = [
     petitions, queue, decisions, review, classifying, subjects, table, batches, models, training,
-    oversight, account, people, court, audit,
+    evaluations, oversight, account, people, court, audit,
 ]  # fmt: skip
 
 app_name = "api"

@@ -1,5 +1,6 @@
 """A decision in the fields of DataJud's `dadosBasicos`."""
 
+from classifier.taxonomy.dating import FIRST_LOCAL_CODE
 from webapp.petitions.models import Petition
 from webapp.review.models import Decision
 from webapp.subjects.models import LOCAL_PREFIX
@@ -22,13 +23,17 @@ def nivel_sigilo(petition: Petition) -> int:
 
 
 def _identified(code: str, table: Table) -> dict[str, object]:
-    if not code.startswith(LOCAL_PREFIX):
+    if _is_national(code):
         return {"codigoNacional": int(code)}
-    national = [step for step in table.subjects.path(code) if not step.startswith(LOCAL_PREFIX)]
-    return {
-        "assuntoLocal": {
-            "codigoAssunto": int(code.removeprefix(LOCAL_PREFIX)),
-            "codigoPaiNacional": int(national[-1]),
-            "descricao": table.subjects[code].name,
-        }
+    above = [int(step) for step in table.subjects.path(code) if _is_national(step)]
+    local = {
+        "codigoAssunto": int(code.removeprefix(LOCAL_PREFIX)),
+        "codigoPaiNacional": above[-1] if above else None,
+        "descricao": table.subjects[code].name,
     }
+    return {"assuntoLocal": local}
+
+
+def _is_national(code: str) -> bool:
+    """A court's own subjects are added here, or come numbered in its own export of the table."""
+    return code.isdecimal() and int(code) < FIRST_LOCAL_CODE

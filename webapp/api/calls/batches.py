@@ -130,7 +130,7 @@ def batch_list(request: Caller, **wanted: int) -> paging.Page:
 
 
 @admin_call("POST batches/", takes=NewBatch, statuses=[201], **_UPLOAD)
-def batch_upload(request: Caller, *, file: list[UploadedFile], more: bool, **fields: Any) -> Answer:
+def batch_upload(request: Caller, *, file: list["UploadedFile[bytes]"], more: bool, **fields: Any) -> Answer:
     """Start a batch."""
     if not (file or more):
         raise Refused(_("Choose at least one file."))
@@ -151,7 +151,7 @@ def batch_detail(request: Caller, pk: int) -> Batch:
 
 
 @admin_call("POST batches/<int:pk>/files/", takes=Files, **_UPLOAD)
-def batch_files(request: Caller, pk: int, *, file: list[UploadedFile], more: bool) -> Answer:
+def batch_files(request: Caller, pk: int, *, file: list["UploadedFile[bytes]"], more: bool) -> Answer:
     """Add files to a batch whose last call said `more`."""
     with idempotency.receipt_for(request, {"file": file, "more": more}) as receipt:
         return _receive(_batch(pk), file, more, receipt, 200)
@@ -200,7 +200,9 @@ def _batch(pk: int) -> Batch:
     return get_object_or_404(Batch, pk=pk)
 
 
-def _receive(batch: Batch, files: list[UploadedFile], more: bool, receipt: Receipt, status: int) -> Answer:
+def _receive(
+    batch: Batch, files: list["UploadedFile[bytes]"], more: bool, receipt: Receipt, status: int
+) -> Answer:
     """A repeat of a request that was cut short takes up where that one stopped."""
     if receipt.status:
         return Answer(batch, status, idempotency.REPLAYED)

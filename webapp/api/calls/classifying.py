@@ -6,12 +6,12 @@ from typing import Any
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
 from rest_framework.exceptions import ValidationError
-from rest_framework.fields import CharField, ChoiceField, FloatField, IntegerField
+from rest_framework.fields import CharField, ChoiceField, FloatField
 
 from classifier.reading.limits import MAX_TEXT_CHARACTERS
 from classifier.taxonomy.tree import Branch
 from webapp.api.access import BasicAuthentication, BearerAuthentication, Caller, TokenAuthentication, owner_of
-from webapp.api.fields import Code, Shape
+from webapp.api.fields import Code, Shape, Whole
 from webapp.api.petition_shapes import Ranking
 from webapp.api.rates import Kind
 from webapp.api.routing import call
@@ -24,7 +24,7 @@ AS_SINAPSES = (BasicAuthentication, BearerAuthentication, TokenAuthentication)
 
 class Text(Shape):
     text = CharField(max_length=MAX_TEXT_CHARACTERS)
-    top = IntegerField(default=5, min_value=1, max_value=MOST_RANKED)
+    top = Whole(default=5, min_value=1, max_value=MOST_RANKED)
     root = Code(default=None, allow_null=True, help_text="Rank only within this node.")  # type: ignore[assignment]
     branch = ChoiceField(list(map(str, Branch)), default=None, allow_null=True)
 
@@ -44,7 +44,7 @@ class Mensagem(Shape):
 
 class Sinapses(Shape):
     mensagem = Mensagem(source="text")
-    quantidadeClasses = IntegerField(
+    quantidadeClasses = Whole(
         source="top", default=None, allow_null=True, min_value=0, max_value=MOST_RANKED,
         help_text="How many subjects to give. Absent or 0 gives 5.",
     )  # fmt: skip
@@ -94,6 +94,7 @@ def sinapses(request: Caller, *, text: str, top: int | None, **names: str) -> di
 @call(
     "POST sinapses/rest/usuario/autenticarUsuario",
     role=None,
+    limited=False,
     takes=SinapsesLogin,
     downloads=["text/plain"],
     authentication=[BearerAuthentication],

@@ -67,13 +67,13 @@ def court_change(request: Caller, **fields: Any) -> Court:
     return court
 
 
-@admin_call("GET rate-limits/", gives=RateLimits)
+@admin_call("GET rate-limits/", gives=RateLimits, limited=False)
 def limits_detail(request: Caller) -> models.RateLimits:
     """Get the rate limits."""
     return models.RateLimits.current()
 
 
-@admin_call("PATCH rate-limits/", takes=RateLimits, gives=RateLimits)
+@admin_call("PATCH rate-limits/", takes=RateLimits, gives=RateLimits, limited=False)
 def limits_change(request: Caller, **fields: Any) -> models.RateLimits:
     """Change the rate limits. They apply at once, in every process."""
     rates.save_limits(author=request.user, limits=(limits := changed(models.RateLimits.current(), fields)))

@@ -80,7 +80,7 @@ def model_export(request: Caller, pk: int) -> FileResponse:
 
 
 @admin_call("POST models/import/", takes=OneFile, gives=ModelDetail, statuses=[201], rate=Kind.COSTLY)
-def model_import(request: Caller, *, file: UploadedFile) -> Model:
+def model_import(request: Caller, *, file: "UploadedFile[bytes]") -> Model:
     """Import an exported model. It is not put in use."""
     return transfer.import_model(source=file, user=request.user)
 

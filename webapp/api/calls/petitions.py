@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.http import FileResponse
-from django.utils.translation import gettext as _
 from rest_framework.fields import BooleanField, CharField, ChoiceField, FileField, IntegerField
 
 from webapp.api import idempotency, paging
@@ -14,7 +13,6 @@ from webapp.api.rates import Kind
 from webapp.api.routing import Answer, call
 from webapp.audit.models import Action
 from webapp.audit.trail import record
-from webapp.errors import Refused
 from webapp.petitions import changes, intake, search
 from webapp.petitions.downloads import original_download
 from webapp.petitions.listing import matching
@@ -42,9 +40,13 @@ class Upload(Shape):
     sealed = BooleanField(default=False)
 
 
+class Flag(BooleanField):
+    also = [{"type": "integer", "enum": [0, 1]}, {"type": "string", "enum": ["true", "false"]}]
+
+
 class PetitionChange(Shape):
     case_number = CharField(required=False, allow_blank=True)
-    sealed = BooleanField(required=False, allow_null=True, help_text="Only a cleared reviewer may unseal.")
+    sealed = Flag(required=False, allow_null=True, help_text="Only a cleared reviewer may unseal.")
 
 
 class PetitionText(Shape):
@@ -78,8 +80,6 @@ def petition_upload(request: Caller, **fields: Any) -> Answer:
     """Upload a petition.
 
     A duplicate gets 200 with the earlier petition. Ask for the petition until its `state` is `ready`."""
-    if len(request.FILES.getlist("file")) > 1:
-        raise Refused(_("Send one file in each call, or send a batch."))
     with idempotency.receipt_for(request, fields) as receipt:
         if receipt.target and receipt.status:
             earlier = petition_for(request.user, receipt.target)

@@ -47,7 +47,7 @@ def queue_next(request: Caller, **selection: Any) -> Seen | None:
 
     It is one that nobody holds, and is the caller's for ten minutes. With none left, the answer is 204."""
     petition = queue.claim_next(user=request.user, selection=queue.Selection(**selection))
-    return petition and seen(petition, request.user)
+    return seen(petition, request.user) if petition else None
 
 
 @call("GET queue/", takes=Selection, gives=QueueCounts)

@@ -48,7 +48,7 @@ class Orphan(Shape):
 
 
 @admin_call("POST table/import/", takes=OneFile, gives=Version, statuses=[201], rate=Kind.COSTLY)
-def subject_import(request: Caller, *, file: UploadedFile) -> TableVersion:
+def subject_import(request: Caller, *, file: "UploadedFile[bytes]") -> TableVersion:
     """Import the CNJ's table from a file."""
     return importing.import_upload(author=request.user, file=file, name=file.name or "")
 

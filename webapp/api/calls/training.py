@@ -140,7 +140,7 @@ def training_detail(request: Caller) -> dict[str, Any]:
 def training_change(request: Caller, **fields: Any) -> dict[str, Any]:
     """Change when to train, and on how much."""
     policy = Policy.current()
-    kept = {"schedule": policy.schedule, "threshold": policy.threshold}
+    kept: dict[str, Any] = {"schedule": policy.schedule, "threshold": policy.threshold}
     return _training(schedule.save_policy(user=request.user, **kept | fields))
 
 
