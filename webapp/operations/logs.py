@@ -66,6 +66,7 @@ def logging_as(process: str) -> Iterator[None]:
     global _process
     _process = process
     threading.excepthook = lambda failure: logger.error("A thread failed", exc_info=failure.exc_value)
+    logging.captureWarnings(True)  # Now, or Celery would do it later, over the next line.
     warnings.showwarning = _log_warning
     try:
         yield

@@ -3,9 +3,9 @@
 That is the program's own wording, numbers, enumerations, and whatever a caller marks as `Plain`.
 """
 
-import inspect
 import logging
 import os
+import sys
 import traceback
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -27,7 +27,7 @@ def message_of(record: logging.LogRecord) -> str:
     """Call it in the thread that logs, whose stack tells whether the wording is the program's own."""
     if (record.name, record.module) == ("gunicorn.error", "arbiter"):  # It never sees a request.
         return record.getMessage()
-    if not _written_in(record.msg, (frame for frame, _ in traceback.walk_stack(inspect.currentframe()))):
+    if not _written_in(record.msg, _stack()):
         return f"{WITHHELD} (from {record.filename}:{record.lineno})"
     wording, given = str(record.msg), record.args or ()
     with suppress(TypeError, ValueError, KeyError):
@@ -39,18 +39,18 @@ def message_of(record: logging.LogRecord) -> str:
 
 def summary_of(error: BaseException) -> str:
     """Its kind and its causes' kinds, with their codes."""
-    return ", from ".join(map(_kind, _chain(error)))
+    return ", from ".join(map(_kind, _chain(error, implied=False)))
 
 
 def traceback_of(error: BaseException) -> str:
     return "\nwhich led to\n".join(
         f"Traceback (most recent call last):\n{''.join(traceback.format_tb(one.__traceback__))}{_kind(one)}"
-        for one in reversed(list(_chain(error)))
+        for one in reversed(list(_chain(error, implied=True)))
     )
 
 
 def _shown(value: object) -> object:
-    if value is None or isinstance(value, int | float | Enum | Plain):
+    if value is None or isinstance(value, int | float | Enum | Plain) or _written_in(value, _stack()):
         return value
     if isinstance(value, BaseException):
         return summary_of(value)
@@ -61,12 +61,17 @@ def _shown(value: object) -> object:
     return WITHHELD
 
 
-def _chain(error: BaseException | None) -> Iterator[BaseException]:
+def _stack() -> Iterator[FrameType]:
+    return (frame for frame, _ in traceback.walk_stack(sys._getframe(1)))
+
+
+def _chain(error: BaseException | None, *, implied: bool) -> Iterator[BaseException]:
+    """With `implied`, also the errors that were only being handled at the time."""
     seen = set()
     while error is not None and id(error) not in seen:
         seen.add(id(error))
         yield error
-        error = error.__cause__ or (None if error.__suppress_context__ else error.__context__)
+        error = error.__cause__ or (error.__context__ if implied and not error.__suppress_context__ else None)
 
 
 def _kind(error: BaseException) -> str:

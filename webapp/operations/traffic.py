@@ -45,12 +45,12 @@ class RequestLog:
             self.durations.labels(route, method, f"{status // 100}xx").observe(seconds)
         if route in ("health", "operations:metrics") and status == 200:
             return
-        key = match.kwargs.get("pk") if match else None
+        key = str(match.kwargs.get("pk")) if match else ""
         user = getattr(request, "user", None)
         fields = {
             "method": method,
             "route": route,
-            "id": int(key) if str(key).isdecimal() and len(str(key)) < 11 else None,
+            "id": int(key) if key.isdecimal() and len(key) < 11 else None,
             "status": status,
             "ms": round(seconds * 1000, 1),
             # Left out if nothing has looked them up, as the database may be down.
