@@ -14,14 +14,15 @@ from classifier.history.records import Record, Rejected
 from classifier.reading.reasons import Unreadable
 from classifier.reading.text import read_text
 from webapp.accounts.services import unit_named
+from webapp.batches.inserting import insert
 from webapp.batches.models import Batch, Item, Rejection
 from webapp.batches.namesakes import place_among_namesakes
 from webapp.batches.services import documents_of
 from webapp.jobs.queues import Queue, wake
 from webapp.petitions import changes
 from webapp.petitions.facts import displayable, with_document, with_number
-from webapp.petitions.intake import same_case, save_new
-from webapp.petitions.models import Petition, Repeat, State, Step, Turn
+from webapp.petitions.intake import same_case
+from webapp.petitions.models import Content, Petition, Repeat, Step, Turn
 from webapp.petitions.sealing import sealed_state
 from webapp.review.decisions import put_in_force
 from webapp.review.models import Decision, Kind
@@ -74,7 +75,7 @@ class RowLoader:
         Rejection.objects.bulk_create(rejections)
         new, repeated = self._tell_apart(drafts)
         self._save_new(new)
-        Repeat.objects.bulk_create(self._repeat(earlier, draft) for draft, earlier in repeated)
+        self._save_repeats(repeated)
         for draft in drafts:
             self._note(draft.record)
         Item.objects.filter(pk__in=[draft.item.pk for draft in drafts if draft.item]).update(done=True)
@@ -147,24 +148,35 @@ class RowLoader:
         # A petition and its decision point at each other, so one pointer is set once both are saved.
         for draft in drafts:
             draft.petition.decision = None
-        save_new([(draft.petition, draft.text) for draft in drafts])
+        insert([draft.petition for draft in drafts])
+        Content.objects.bulk_create(
+            Content(petition_id=draft.petition.pk, name=draft.petition.name, text=draft.text)
+            for draft in drafts
+        )
         decided = [(draft.petition, draft.decision) for draft in drafts if draft.decision]
         for petition, decision in decided:
             decision.petition = petition
-        Decision.objects.bulk_create(decision for _, decision in decided)
+        insert([decision for _, decision in decided])
         Petition.objects.filter(pk__in=[petition.pk for petition, _ in decided]).update(
             decision=Subquery(Decision.objects.filter(petition=OuterRef("pk")).values("pk")[:1])
         )
         for step in {draft.petition.step for draft in drafts} - {Step.NONE}:
             wake(Queue(step))
 
+    def _save_repeats(self, repeated: list[tuple[Draft, Petition]]) -> None:
+        if not repeated:
+            return
+        petitions = Petition.objects.filter(pk__in=[earlier.pk for _, earlier in repeated])
+        list(petitions.order_by("pk").select_for_update(no_key=True).values_list("pk"))
+        changes.retry(petitions)
+        for draft, earlier in repeated:
+            if draft.petition.marked_sealed:
+                changes.mark_sealed(user=self.batch.sender, petition=earlier, sealed=True)
+        fresh = petitions.select_related("decision").in_bulk()
+        insert([self._repeat(fresh[earlier.pk], draft) for draft, earlier in repeated if earlier.pk in fresh])
+
     def _repeat(self, earlier: Petition, draft: Draft) -> Repeat:
-        """A repeat may seal the case, and may give it a subject unless a person has decided it."""
-        if earlier.state == State.FAILED:
-            changes.retry(Petition.objects.filter(pk=earlier.pk))
-        if draft.petition.marked_sealed:
-            changes.mark_sealed(user=self.batch.sender, petition=earlier, sealed=True)
-        earlier = changes.locked(earlier)
+        """A repeat may give the case a subject, unless a person has decided it."""
         standing, decision = earlier.decision, draft.decision
         if decision and (standing is None or (standing.batch_id and standing.subjects != decision.subjects)):
             decision.petition = earlier
