@@ -16,8 +16,6 @@ ADVISORY_LOCK = int.from_bytes(b"triagem")
 
 
 def bring_up_to_date() -> None:
-    if _migrated() and has_starter_table() and not Chore.objects.filter(kind=Chore.Kind.RESEAL).exists():
-        return
     with upgrade_turn():
         if not _migrated():
             # SQLite forgets a table's counter when a migration rebuilds the table.

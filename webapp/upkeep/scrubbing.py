@@ -1,9 +1,11 @@
 """Removes the bytes that deleted rows leave behind. Each step is owed by a `Chore`, so none is lost."""
 
+import shutil
 import time
 from collections.abc import Callable
 from contextlib import closing
 
+from django.conf import settings
 from django.db import connection, transaction
 from django.utils import timezone
 
@@ -77,6 +79,8 @@ def _merge_index() -> bool:
 
 def _compact() -> bool:
     """`secure_delete` zeroes a deleted row, but not the copies that splitting a page once left of it."""
+    if shutil.disk_usage(settings.HOME).free < 2 * _size():  # Trying would fill the disk for everyone.
+        return False
     _one("vacuum")
     return True
 
