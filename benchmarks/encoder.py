@@ -14,16 +14,18 @@ from typing import Any
 
 import numpy as np
 import torch
+from safetensors.numpy import load_file, save_file
+from sklearn.linear_model import LogisticRegression
 
-from benchmarks.encoder_plain import Plain, plain_loop
+from benchmarks.encoder_plain import Plain
 from benchmarks.ranking_data import FILES, Document, corpus, examples, whole_table
 from classifier.encoder import backend
 from classifier.encoder.blend import Weights
 from classifier.encoder.combined import Combined, Encoder, Scope
-from classifier.encoder.contract import FOLDER, Job, Paths
-from classifier.encoder.hardware import best_device, has_bf16
+from classifier.encoder.contract import FOLDER, WEIGHTS, Job, Paths
+from classifier.encoder.hardware import Memory, best_device, has_bf16
 from classifier.encoder.options import Approach, Strategy, resolve
-from classifier.encoder.predictor import Predictor
+from classifier.encoder.predictor import Predictor, features
 from classifier.encoder.study import Study
 from classifier.evidence.arrays import Array
 from classifier.ranking.engine import Engine
@@ -137,17 +139,25 @@ def plain(work: Path, encoder: str) -> None:
     report("gain on it", **figures(answers(dev, ours.labels, ours.probabilities(texts)), found))
 
 
-def inference(work: Path, encoder: str) -> None:
-    """The served model against a plain fp32 loop over the same weights and the same windows."""
-    dev = subset("claims-dev", 1879 if GPU else 800)
-    texts, folder = [one.text for one in dev], work / "claims" / FOLDER
-    served, exact = backend.load(folder), Predictor(folder, best_device(), exact=True)
-    served.probabilities(texts[:8])
-    ours, our_seconds = timed(lambda: served.probabilities(texts))
-    theirs, their_seconds = timed(lambda: plain_loop(exact, texts))
-    change = figures(answers(dev, served.labels, ours), answers(dev, served.labels, theirs))
-    agree = np.mean(ours.argmax(axis=1) == theirs.argmax(axis=1))
-    report("inference", seconds=our_seconds, plain_seconds=their_seconds, same_first=agree, **change)
+def deep(work: Path, encoder: str) -> None:
+    """Two models with every layer, for `benchmarks.encoder_inference`, as a CPU cannot train one in time.
+
+    `full` has the windows of that preset and is good only for timing. `frozen` has a head fitted on what the
+    untrained layers make of a text's first tokens, so any drift of the layers shows in its answers.
+    """
+    study = study_of(subset("claims-train", 2000))
+    untrained = {"encoder": encoder, "preset": "full", "max_steps": 1, "batch": 1, "rate": 0, "word_rate": 0}
+    fit(study_of(subset("claims-train", 20)), work / "full", **untrained)
+    fit(study, work / "frozen", **untrained, head_rate=0, strategy=Strategy.FIRST, window=48)
+    model, lessons = Predictor(work / "frozen", torch.device("cpu"), exact=True), study.lessons()
+    with torch.no_grad():
+        cut = model.cutter.cut([lesson.text for lesson in lessons])
+        read = features(model.network, cut, Memory(torch.device("cpu")))[:, -1].numpy()
+    labels = [model.labels.index(lesson.label) for lesson in lessons]
+    head = LogisticRegression(C=0.1, max_iter=300).fit(read, labels)
+    weights = load_file(work / "frozen" / WEIGHTS)
+    weights["heads.2.weight"], weights["heads.2.bias"] = head.coef_.copy(), head.intercept_
+    save_file(weights, work / "frozen" / WEIGHTS)
 
 
 def approaches(work: Path, encoder: str) -> None:
@@ -189,9 +199,9 @@ def long(work: Path, encoder: str) -> None:
 
 
 def main() -> None:
-    checks = {check.__name__: check for check in (claims, combined, plain, inference, approaches, long)}
+    checks = {check.__name__: check for check in (claims, combined, plain, deep, approaches, long)}
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument("checks", nargs="+", choices=checks, help="combined, plain and inference need claims")
+    parser.add_argument("checks", nargs="+", choices=checks, help="combined and plain need claims")
     parser.add_argument("--encoder", default=MINILM)
     parser.add_argument("--work", type=Path, required=True, help="a folder for the models")
     arguments = parser.parse_args()

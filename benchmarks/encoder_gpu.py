@@ -49,7 +49,7 @@ def speed(work: Path, encoder: str, size: int, epochs: int) -> list[float]:
     study, texts = study_of(documents), [document.text for document in documents]
     same_work = {"preset": "full", "strategy": "first", "window": TOKENS, "dropout": False}
     cutter = windows.Cutter(tiny.tokenizer(), resolve(same_work, gpu=GPU))
-    report("masking and normalising", texts=size, seconds=timed(lambda: list(map(cutter.cut, texts)))[1])
+    report("masking and normalising", texts=size, seconds=timed(lambda: cutter.cut(texts))[1])
     seconds = fit(study, work / "speed", encoder=encoder, epochs=epochs, **same_work)
     cases = [(document.text, document.codes[0]) for document in documents]
     plain = Plain(encoder, [code for _, code in cases], tokens=TOKENS, device=best_device().type, bf16=False)

@@ -23,7 +23,11 @@ class Plain:
         self.codes, self._tokens, self._device, self._bf16 = sorted(set(codes)), tokens, device, bf16
         self._tokenizer = AutoTokenizer.from_pretrained(encoder)
         self.model = AutoModelForSequenceClassification.from_pretrained(
-            encoder, num_labels=len(self.codes), hidden_dropout_prob=0.0, attention_probs_dropout_prob=0.0
+            encoder,
+            dtype=torch.float32,
+            num_labels=len(self.codes),
+            hidden_dropout_prob=0.0,
+            attention_probs_dropout_prob=0.0,
         ).to(device)
         self.model.get_input_embeddings().requires_grad_(False)
 
@@ -72,11 +76,11 @@ def _endless_batches(cases: Sequence[tuple[str, str]]) -> Iterator[list[tuple[st
 
 
 @torch.no_grad()
-def plain_loop(exact: Predictor, texts: Sequence[str]) -> Array:
+def plain_loop(exact: Predictor, texts: Sequence[str], batch: int = BATCH) -> Array:
     """Our trained weights the plain way: single precision, and padded batches in the order of arrival."""
     network, parts = exact.network, []
-    for start in range(0, len(texts), BATCH):
-        cut = [exact.cutter.cut(text) for text in texts[start : start + BATCH]]
+    for start in range(0, len(texts), batch):
+        cut = exact.cutter.cut(texts[start : start + batch])
         read = network.read([window for text in cut for window in text])
         parts.append(network.logits(network.pool(read, [len(text) for text in cut])).softmax(1).cpu())
     return torch.cat(parts).numpy()

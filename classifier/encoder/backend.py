@@ -1,5 +1,6 @@
 """The torch side of `contract.Backend`."""
 
+import gc
 import time
 from collections.abc import Sequence
 from dataclasses import asdict, replace
@@ -34,6 +35,17 @@ def load(folder: Path) -> predictor.Predictor:
 
 
 def fit(job: Job, into: Path) -> dict[str, Any]:
+    try:
+        return _fit(job, into)
+    except torch.OutOfMemoryError:  # Of the weights or the optimiser, which no smaller batch would spare.
+        raise EncoderProblem(Reason.OUT_OF_MEMORY) from None
+    finally:
+        if has_gpu():  # Or this idle worker would keep the card's memory from the one that classifies.
+            gc.collect()
+            torch.cuda.empty_cache()
+
+
+def _fit(job: Job, into: Path) -> dict[str, Any]:
     started, device = time.monotonic(), best_device()
     torch.manual_seed(job.options.seed)
     body, tokenizer, mask_token = pretrained.fetch(job.options)
@@ -47,7 +59,7 @@ def fit(job: Job, into: Path) -> dict[str, Any]:
         windows: list[Array] = []
         for start in range(0, len(texts), _TEXTS_A_REPORT):
             job.report(Progress("reading", len(texts), start))
-            windows += map(cutter.cut, texts[start : start + _TEXTS_A_REPORT])
+            windows += cutter.cut(texts[start : start + _TEXTS_A_REPORT])
         return windows
 
     def labelled(lessons: Sequence[Lesson]) -> Labelled:

@@ -12,6 +12,9 @@ Result = TypeVar("Result")
 _TOKENS_AT_ONCE = {"cuda": 65536, "cpu": 4096}
 _TOKENS_SKIMMED = 2**20
 
+# On recent cards torch may choose cuDNN's attention, which builds a plan for each new shape of batch.
+torch.backends.cuda.enable_cudnn_sdp(False)
+
 
 def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")

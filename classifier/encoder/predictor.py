@@ -1,7 +1,6 @@
 """A trained encoder in its folder, and in use: bf16 on a GPU, eight-bit integers on a CPU."""
 
 import json
-import warnings
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -14,11 +13,16 @@ from torch import Tensor
 
 from classifier.encoder.contract import SHAPE, TOKENIZER, WEIGHTS, Paths
 from classifier.encoder.hardware import Memory, has_bf16
+from classifier.encoder.lean import Lean, is_plain_bert
 from classifier.encoder.network import Network
 from classifier.encoder.options import Options
 from classifier.encoder.pretrained import rebuild
+from classifier.encoder.rounding import SAMPLE, round_layers
 from classifier.encoder.windows import Cutter
 from classifier.evidence.arrays import Array
+
+_TOKENS_IN_CACHE = 600
+"""Eight-bit products of more at once are slower."""
 
 
 def save(network: Network, labels: Sequence[Paths], tokenizer: Tokenizer, folder: Path) -> None:
@@ -58,25 +62,28 @@ class Predictor:
         self.network.load_state_dict(load_file(folder / WEIGHTS))
         self.network.to(device).eval()
         self._memory = Memory(device)
-        self._quantised = device.type == "cpu" and not exact
-        if self._quantised:
-            _quantise(self.network.body)
+        self._rounded = device.type == "cpu" and not exact
+        if self._rounded:
+            self._round()
         elif has_bf16(device) and not exact:
-            self.network.body.bfloat16()
-            self.network.prompts.data = self.network.prompts.data.bfloat16()
+            # Not the buffers: some hold the frequencies of positions, which need every digit.
+            for weight in [*self.network.body.parameters(), self.network.prompts]:
+                weight.data = weight.data.bfloat16()
 
     @torch.inference_mode()
     def probabilities(self, texts: Sequence[str]) -> Array:
         if not texts:
             return np.zeros((0, len(self.labels)), np.float32)
-        cut = [self.cutter.cut(text) for text in texts]
+        cut = self.cutter.cut(texts)
         # Eight-bit rounding depends on the whole batch, and a petition must not depend on its neighbours.
-        groups = [[text] for text in cut] if self._quantised else [cut]
+        groups = [[text] for text in cut] if self._rounded else [cut]
         pooled = torch.cat([features(self.network, group, self._memory) for group in groups])
         return self.network.logits(pooled).softmax(1).cpu().numpy()
 
-
-def _quantise(body: torch.nn.Module) -> None:
-    layers = {torch.nn.Linear: torch.ao.quantization.per_channel_dynamic_qconfig}
-    with warnings.catch_warnings(action="ignore"):  # torch plans to move this to a package of its own.
-        torch.ao.quantization.quantize_dynamic(body, layers, inplace=True)  # type: ignore[no-untyped-call]
+    @torch.no_grad()
+    def _round(self) -> None:
+        network, sample = self.network, self.cutter.cut([SAMPLE])
+        if is_plain_bert(network.body.config):
+            network.body = Lean(network.body, averaged=not self.options.prompts)
+        round_layers(network.body, lambda: features(network, sample, self._memory))
+        self._memory.tokens = _TOKENS_IN_CACHE

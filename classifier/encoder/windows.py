@@ -35,11 +35,13 @@ class Cutter:
         self._overlap = min(options.overlap, self._room // 2)
         self._budget = self._room if options.strategy in (Strategy.FIRST, Strategy.LAST) else options.budget
 
-    def cut(self, text: str) -> Array:
-        """Windows by tokens. They are the fewest that cover what is read, all of one length."""
-        tokens = (
-            self._sections(mask(text)) if self._strategy == Strategy.SECTIONS else self._tokens(mask(text))
-        )
+    def cut(self, texts: Sequence[str]) -> list[Array]:
+        """For each text, windows by tokens: the fewest that cover what is read, all of one length."""
+        masked = [mask(text) for text in texts]
+        read = self._sections(masked) if self._strategy == Strategy.SECTIONS else self._tokens(masked)
+        return [self._windows(tokens) for tokens in read]
+
+    def _windows(self, tokens: Array) -> Array:
         count = max(1, ceil((len(tokens) - self._overlap) / (self._room - self._overlap)))
         width = ceil((len(tokens) + (count - 1) * self._overlap) / count)
         starts = np.linspace(0, len(tokens) - width, count).round().astype(int)
@@ -47,24 +49,36 @@ class Cutter:
             [np.concatenate([self._opening, tokens[at : at + width], self._closing]) for at in starts]
         )
 
-    def _tokens(self, text: str) -> Array:
+    def _tokens(self, texts: Sequence[str]) -> list[Array]:
+        """All in one call, which the tokenizer shares among the cores."""
+
         def within(size: int) -> slice:
             return slice(-size, None) if self._strategy == Strategy.LAST else slice(size)
 
-        wording = normalise(text[within(self._budget * _MOST_CHARACTERS_A_TOKEN)]).text
-        tokens = self.tokenizer.encode(wording, add_special_tokens=False).ids
-        return np.array(tokens[within(self._budget)], np.int32)
+        wordings = [normalise(text[within(self._budget * _MOST_CHARACTERS_A_TOKEN)]).text for text in texts]
+        encoded = self.tokenizer.encode_batch_fast(wordings, add_special_tokens=False)
+        return [np.array(one.ids[within(self._budget)], np.int32) for one in encoded]
 
-    def _sections(self, text: str) -> Array:
-        stretches = defaultdict(list)
-        for start, end, kind in structure(text).spans:
-            stretches[kind].append(text[start:end])
-        taken = [np.zeros(0, np.int32)]
+    def _sections(self, texts: Sequence[str]) -> list[Array]:
+        sections, taken = [_by_kind(text) for text in texts], [np.zeros(0, np.int32)] * len(texts)
         for tier in _BY_IMPORTANCE:
-            if left := self._budget - sum(map(len, taken)):
-                parts = [self._tokens("\n".join(stretches[kind])) for kind in tier if kind in stretches]
-                taken += _shared(parts, left)
-        return np.concatenate(taken)
+            wanted = {
+                row: [section[kind] for kind in tier if kind in section]
+                for row, section in enumerate(sections)
+                if len(taken[row]) < self._budget
+            }
+            tokens = iter(self._tokens([part for parts in wanted.values() for part in parts]))
+            for row, parts in wanted.items():
+                shares = _shared([next(tokens) for _ in parts], self._budget - len(taken[row]))
+                taken[row] = np.concatenate([taken[row], *shares])
+        return taken
+
+
+def _by_kind(text: str) -> dict[Kind, str]:
+    stretches = defaultdict(list)
+    for start, end, kind in structure(text).spans:
+        stretches[kind].append(text[start:end])
+    return {kind: "\n".join(parts) for kind, parts in stretches.items()}
 
 
 def _shared(parts: Sequence[Array], budget: int) -> list[Array]:

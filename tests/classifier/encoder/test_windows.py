@@ -7,7 +7,7 @@ from tests.classifier.encoder import tiny
 
 
 def cut(text, **options):
-    windows = Cutter(tiny.tokenizer(), Options(**options)).cut(text)
+    (windows,) = Cutter(tiny.tokenizer(), Options(**options)).cut([text])
     return [[tiny.WORDS[token] for token in window] for window in windows]
 
 
