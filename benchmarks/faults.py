@@ -4,6 +4,7 @@ It kills only what it started, and fills only a tmpfs of its own, mounted in a p
 """
 
 import hashlib
+import math
 import os
 import signal
 import sqlite3
@@ -40,18 +41,18 @@ def kill(pids: list[int]) -> None:
 
 
 class Trial:
-    def __init__(self, court: setups.Court, disk: Path, size: int) -> None:
+    def __init__(self, court: setups.Court, disk: Path, size: int, pause: float) -> None:
         self.court, self.disk, self.size = court, disk, size
-        self.files = endless(ten_page_pdfs())
+        self.files = endless(ten_page_pdfs(20))
         self.batched: set[str] = set()
         self.misses: list[str] = []
         self.admin = court.site.person("ana", "--role", "admin")
         court.start()
         token = court.site.person("caio", "--cleared").headers["Authorization"].split()[1]
-        self.clerks = Clerks([Api(court.site.url, token) for _ in range(4)], self.files)
+        self.clerks = Clerks([Api(court.site.url, token) for _ in range(4)], self.files, pause)
 
     def run(self) -> list[str]:
-        court, clerks = self.court, self.clerks
+        court, clerks, empty = self.court, self.clerks, self.court.database_bytes()
         faults: dict[str, Callable[[], None]] = {
             "SIGKILL the read workers, while they unzip": self._kill_while_unzipping,
             "SIGKILL the reading processes": self._kill_readers,
@@ -73,11 +74,15 @@ class Trial:
         watchers = [self._inflict(name, fault) for name, fault in faults.items()]
         for watcher in watchers:
             watcher.join()
-        self._wait(lambda: not self._left(), seconds=GOAL_SECONDS + self.size)
-        self.clerks.stop()
+        while left := self._left():
+            self._wait(lambda: self._left() < left)
+        clerks.stop()
         self._wait(lambda: not court.count(WORKING))
+        self._wait(lambda: not court.messages_waiting())  # Every worker has found the broker again.
         print(f"{len(self.batched)} files in batches of {self.size}. Clerks' answers: {dict(clerks.answers)}")
         print(f"Accepted meanwhile: {len(clerks.uploads)} uploads and {len(clerks.decisions)} decisions.")
+        each = (court.database_bytes() - empty) / court.count("petitions_petition")
+        print(f"The database grew by {each / 1000:.0f} kB a petition.")
         return self.misses + audit(court, self.clerks, self.batched)
 
     def _inflict(self, name: str, fault: Callable[[], None]) -> Thread:
@@ -98,7 +103,7 @@ class Trial:
 
         def watch() -> None:
             with suppress(AssertionError):
-                _patiently(lambda: not court.count(f"{WORKING} and id in ({held})"), GOAL_SECONDS)
+                _patiently(lambda: not court.count(f"{WORKING} and id in ({held})"))
             done = max(time.monotonic() - ended, resumed)
             print(f"| {name} | {left} | {resumed:.1f} s | {done:.1f} s |", flush=True)
             if done > GOAL_SECONDS:
@@ -108,9 +113,15 @@ class Trial:
         watcher.start()
         return watcher
 
-    def _wait(self, condition: Callable[[], Any], seconds: float = GOAL_SECONDS) -> Any:
+    def _wait(self, condition: Callable[[], Any]) -> Any:
         """Meanwhile restarts what has died, as a service manager would. Nothing else gets any help."""
-        return _patiently(lambda: self.court.revive() or condition(), seconds)
+        try:
+            return _patiently(lambda: self.court.revive() or condition())
+        except AssertionError:
+            steps = self.court.site.query(
+                "select state, step, count(*) from petitions_petition group by 1, 2"
+            )
+            sys.exit(setups.verdict([f"nothing moved for {GOAL_SECONDS} s: {steps}"]))
 
     def _left(self) -> int:
         return len(self.batched) - self.court.count("petitions_petition where batch_id > 0 and step = ''")
@@ -146,24 +157,25 @@ class Trial:
         time.sleep(DOWN_SECONDS)
 
     def _fill_disk(self) -> None:
-        refusals, end = self.clerks.refusals, time.monotonic() + FULL_SECONDS
+        refusals, end = self.clerks.refusals, math.inf
         with tempfile.TemporaryFile(dir=self.disk, buffering=0) as filler:
             while time.monotonic() < end:  # Whatever is freed is taken too.
                 try:
                     filler.write(bytes(2**22))
                 except OSError:
+                    end = min(end, time.monotonic() + FULL_SECONDS)
                     time.sleep(0.01)
         if self.clerks.refusals == refusals:
             self.misses.append("the full disk was never felt")
 
 
-def _patiently(condition: Callable[[], Any], seconds: float) -> Any:
+def _patiently(condition: Callable[[], Any]) -> Any:
     def attempt() -> object:
         with suppress(psycopg.OperationalError, sqlite3.OperationalError):
             return condition()
         return None
 
-    return until(attempt, seconds, every=0.25)
+    return until(attempt, GOAL_SECONDS, every=0.25)
 
 
 @contextmanager
@@ -179,6 +191,7 @@ def small_disk(folder: Path, megabytes: int) -> Iterator[Path]:
 def main() -> int:
     parser = setups.parser(__doc__)
     parser.add_argument("--files", type=int, default=2000)
+    parser.add_argument("--pause", type=float, default=0.5, help="seconds between a clerk's actions")
     parser.add_argument("--log", type=Path, default=Path(os.devnull), help="where to keep Triagem's log")
     options = parser.parse_args()
     if "TWICE_TALLY" not in os.environ:
@@ -190,11 +203,11 @@ def main() -> int:
     tally = Path(os.environ["TWICE_TALLY"])
     command = [sys.executable, "-P", str(Path(__file__).with_name("twice.py"))]
     with (
-        small_disk(tally.with_name("disk"), 500 + options.files // 4) as disk,
+        small_disk(tally.with_name("disk"), 300 + options.files // 4) as disk,
         setups.court(options.setup, disk, command) as court,
     ):
         (court.site.home / "log").symlink_to(options.log.absolute())
-        misses = Trial(court, disk, options.files).run()
+        misses = Trial(court, disk, options.files, options.pause).run()
     print(f"Each of {tally.stat().st_size} messages was delivered twice.")
     return setups.verdict(misses)
 

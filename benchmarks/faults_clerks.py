@@ -16,13 +16,13 @@ from tests.installation import Api
 class Clerks:
     """Two upload and two decide. Each repeats a request until it is answered, as the workbench does."""
 
-    def __init__(self, sessions: list[Api], files: Iterator[bytes]) -> None:
+    def __init__(self, sessions: list[Api], files: Iterator[bytes], pause: float) -> None:
         self.uploads: dict[str, int] = {}
         """The id that each accepted file was given, by its digest."""
         self.decisions: list[tuple[int, str]] = []
         self.answers: Counter[int | str] = Counter()
         self.complaints: list[str] = []
-        self._files, self._stopping = files, Event()
+        self._files, self._pause, self._stopping = files, pause, Event()
         jobs = [self._upload, self._upload, self._decide, self._decide]
         self._threads = [
             Thread(target=self._keep_on, args=pair, daemon=True) for pair in zip(jobs, sessions, strict=True)
@@ -40,7 +40,7 @@ class Clerks:
             thread.join(120)
 
     def _keep_on(self, job: Callable[[Api], None], api: Api) -> None:
-        while not self._stopping.wait(0.5):
+        while not self._stopping.wait(self._pause):
             try:
                 job(api)
             except requests.HTTPError as error:
@@ -52,7 +52,7 @@ class Clerks:
         self.uploads[hashlib.sha256(content).hexdigest()] = key = answer.json()["id"]
         # Single uploads go before any batch, so a clerk who never waited could hold it up for good.
         while self._ask(api.get, f"petitions/{key}/").json()["state"] == "queued":
-            time.sleep(0.5)
+            time.sleep(self._pause)
 
     def _decide(self, api: Api) -> None:
         if (answer := self._ask(api.post, "queue/next/")).status_code == 200:

@@ -22,11 +22,11 @@ PAGES = 10
 DISTINCT = 200
 
 
-def ten_page_pdfs() -> list[bytes]:
+def ten_page_pdfs(count: int = DISTINCT) -> list[bytes]:
     """Judgments from the long corpus, typeset with PJe's stamp on each page."""
     texts = [row["text"] for row in corpus("long-train")]
     pdfs = []
-    for number in range(DISTINCT):
+    for number in range(count):
         pages = documents.paginate("\n".join(texts[5 * number : 5 * number + 5]))[:PAGES]
         pdfs.append(
             documents.pdf("\f".join("\n".join(page) for page in pages), footer=documents.pje_footer())

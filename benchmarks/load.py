@@ -140,9 +140,9 @@ def main() -> int:
     parser.add_argument("--cases", type=int, default=12_875, help="to retrain on")
     parser.add_argument("--after", type=int, default=20, help="seconds to go on once the new model is in use")
     options = parser.parse_args()
-    files = endless(ten_page_pdfs())
+    files = endless(ten_page_pdfs(50))
     with setups.court(options.setup) as court:
-        prepare(court, options.cases, waiting=10 * options.reviewers)
+        prepare(court, options.cases, waiting=20 * options.reviewers)
         admin, room = court.site.person("ana", "--role", "admin"), Room(court.site.port, options.reviewers)
         hiring = court.site.run("shell", "--no-imports", "-c", HIRE.format(count=options.reviewers))
         trainer, *sessions = hiring.stdout.split()

@@ -2,16 +2,19 @@
 
 import argparse
 import os
+import sqlite3
 import subprocess
 import tempfile
 import zipfile
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+import redis
+
 from tests.installation import Api, Installation, family_of, until
-from tests.services import Postgres, Redis, services
+from tests.services import services
 
 NAMES = ["embedded", "services"]
 
@@ -25,12 +28,12 @@ def parser(description: str | None) -> argparse.ArgumentParser:
 class Court:
     """An installation, and what a service manager does for it."""
 
-    def __init__(self, site: Installation, postgres: Postgres | None = None, redis: Redis | None = None):
-        self.site, self.postgres, self.redis = site, postgres, redis
+    def __init__(self, site: Installation, *servers: Any):
+        self.site, (self.postgres, self.redis) = site, servers or (None, None)
         self.running: dict[str, subprocess.Popen[bytes]] = {}
         serve = f"serve --port {site.port}"
         self._commands = {"serve": serve}
-        if postgres:
+        if servers:
             site.environment["TRIAGEM_READERS"] = "1"
             self._commands = {
                 "web": f"{serve} --no-workers",
@@ -67,6 +70,18 @@ class Court:
         if self.postgres:
             families["PostgreSQL"] = family_of(self.postgres.process.pid)
         return {role: sum(map(_cpu_of, pids)) for role, pids in families.items()}
+
+    def database_bytes(self) -> int:
+        sqlite = "page_count * page_size from pragma_page_count, pragma_page_size"
+        size = "pg_database_size(current_database())" if self.postgres else sqlite
+        return int(self.site.query(f"select {size}")[0][0])
+
+    def messages_waiting(self) -> int:
+        if self.redis:
+            with redis.from_url(self.site.environment["REDIS_URL"]) as broker:
+                return sum(map(broker.llen, ("read", "classify", "train")))
+        with closing(sqlite3.connect(self.site.home / "broker.sqlite3")) as file:
+            return int(file.execute("select count(*) from kombu_message").fetchone()[0])
 
     def count(self, table_and_condition: str) -> int:
         return int(self.site.query(f"select count(*) from {table_and_condition}")[0][0])

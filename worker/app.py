@@ -26,6 +26,7 @@ app.conf.update(
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
     worker_redirect_stdouts=False,
+    worker_cancel_long_running_tasks_on_connection_loss=True,  # Only late-acknowledged ones, so none.
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
     beat_schedule=schedule(),

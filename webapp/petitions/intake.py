@@ -57,7 +57,8 @@ def upload(
             marked_sealed=sealed,
             sealed=sealed or None,
         )
-        save_new([(with_number(petition, number), "")])
+        with_number(petition, number).save()
+        Content.objects.create(petition=petition, name=petition.name)
         record(user, Action.UPLOADED, petition=petition.pk)
         wake(Queue.READ)
     return Received(petition, created=True)
@@ -74,14 +75,6 @@ def upload_samples(*, user: User) -> None:
 def same_case(same_content: Iterable[Petition], number: str) -> Petition | None:
     """The first of these that is for the case with this number. With no number, any of them is."""
     return min((one for one in same_content if number in ("", one.case_number)), key=_age, default=None)
-
-
-def save_new(petitions: list[tuple[Petition, str]]) -> None:
-    """Saves each petition with its text, which is empty if its file is yet to be read."""
-    Petition.objects.bulk_create([petition for petition, _text in petitions])
-    Content.objects.bulk_create(
-        [Content(petition=petition, name=petition.name, text=text) for petition, text in petitions]
-    )
 
 
 def _link(user: User, earlier: Petition, number: str, sealed: bool) -> Petition:

@@ -132,7 +132,7 @@ def comment(*, user: User, petition: Petition, text: str) -> Comment:
 
 def put_in_force(petition: Petition, decision: Decision | None, table: Table) -> None:
     """Sets the fields that follow from a saved decision, or from having none. The caller saves them."""
-    petition.decision = decision
+    petition.decision, petition.tally = decision, decision.tally if decision else None
     if petition.state == State.FAILED or petition.step in (Step.READ, Step.AWAIT_TOOL):
         pass  # An imported decision takes effect when its file has been read.
     elif decision:
