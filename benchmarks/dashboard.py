@@ -130,7 +130,7 @@ def main() -> None:
 
         def visit(role: str, **query: object) -> None:
             cookies = {"triagem_session": sessions[role]}
-            page = http.get(f"{site.url}/dashboard/", params=query, cookies=cookies, timeout=60)  # type: ignore[arg-type]
+            page = http.get(f"{site.url}/dashboard/", params=query, cookies=cookies, timeout=60)
             assert "<svg" in page.text, page.status_code
 
         first = seconds(partial(visit, "reviewer", period="all"))

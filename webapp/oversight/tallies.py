@@ -1,11 +1,9 @@
 """Reads the tallies of many petitions at once, as arrays."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from django.db import connection, models, transaction
+from django.db import models
 from django.db.models import Case, F, QuerySet, When
 from django.db.models.functions import Coalesce
 
@@ -22,8 +20,8 @@ class _Listed(models.Aggregate):
     template = "group_concat(%(expressions)s)"
     output_field = models.TextField()
 
-    def as_postgresql(self, *arguments: Any) -> Any:
-        return self.as_sql(*arguments, template="string_agg((%(expressions)s)::text, ',')")
+    def as_postgresql(self, compiler: Any, connection: Any) -> Any:
+        return self.as_sql(compiler, connection, template="string_agg((%(expressions)s)::text, ',')")
 
 
 class _UnixTime(models.Func):
@@ -32,8 +30,10 @@ class _UnixTime(models.Func):
     template = "strftime('%%%%s', %(expressions)s)"
     output_field = models.BigIntegerField()
 
-    def as_postgresql(self, *arguments: Any) -> Any:
-        return self.as_sql(*arguments, template="floor(date_part('epoch', %(expressions)s))::bigint")
+    def as_postgresql(self, compiler: Any, connection: Any) -> Any:
+        return self.as_sql(
+            compiler, connection, template="floor(date_part('epoch', %(expressions)s))::bigint"
+        )
 
 
 def decided_since(petitions: QuerySet[Petition], tick: int) -> Tally:
@@ -51,21 +51,10 @@ def between(tallies: Tally, start: int, end: int) -> Tally:
 def waiting_since(petitions: QuerySet[Petition]) -> "Array":
     """The ticks at which those that wait for a decision joined the queue, in order."""
     seconds = _sorted(petitions.filter(state=State.READY), _UnixTime(Coalesce("ready_at", "created_at")))
-    return (seconds - int(EPOCH.timestamp())) // TICK.seconds
+    ticks: Array = (seconds - int(EPOCH.timestamp())) // TICK.seconds
+    return ticks
 
 
 def _sorted(petitions: QuerySet[Petition], number: models.Expression) -> "Array":
-    with _for_a_long_scan():
-        listed = petitions.aggregate(listed=_Listed(number))["listed"]
+    listed = petitions.aggregate(listed=_Listed(number))["listed"]
     return np.sort(np.fromstring(listed or "", np.int64, sep=","))
-
-
-@contextmanager
-def _for_a_long_scan() -> Iterator[None]:
-    """PostgreSQL would spend longer compiling the query than running it, and join through files."""
-    if connection.vendor != "postgresql":
-        yield  # On SQLite a transaction would hold up every writer.
-        return
-    with transaction.atomic(), connection.cursor() as cursor:
-        cursor.execute("select set_config('jit', 'off', true), set_config('work_mem', '32MB', true)")
-        yield
