@@ -24,7 +24,8 @@ GUIDE, ENGINE, IN_USE = "guide", "engine", "in_use"
 def compare(bench: Bench, in_use: Stored) -> dict[str, Any]:
     """Best first. The model in use is not fitted again, so it may have learned from other cases."""
     training = bench.split.training[:MOST_STUDIED]
-    if len({bench.accepted(case)[0] for case in training}) < 2 or not bench.split.held_out:
+    subjects = {bench.accepted(case)[0] for case in training}
+    if len(subjects) < 2 or not bench.split.held_out or _has_one_word(training):
         raise NotMeasurable(Reason.TOO_FEW_CASES)
     testing = bench.unseen_by(in_use, Model.load(in_use.folder) if in_use.folder else None)[:MOST_QUIZZED]
     answers, seconds, served = {}, {}, [] if in_use.is_guide else bench.served(testing, in_use)
@@ -59,6 +60,10 @@ def compare(bench: Bench, in_use: Stored) -> dict[str, Any]:
         "overall": overall(bootstrap, answers[ENGINE]),
         "systems": sorted(rows, key=lambda row: -row["top1"]["value"]),
     }
+
+
+def _has_one_word(cases: Sequence[Case]) -> bool:
+    return all((case.reading.words == cases[0].reading.words[0]).all() for case in cases)
 
 
 def _answers(bench: Bench, name: str, training: Sequence[Case], testing: Sequence[Case]) -> list[Answer]:

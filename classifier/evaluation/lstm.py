@@ -61,7 +61,8 @@ class Lstm(nn.Module):
         # Texts of like length share a batch, which then has little padding.
         by_length = torch.tensor([min(len(text), FIRST_WORDS) for text in texts]).argsort(stable=True)
         batches = [
-            (self._padded([texts[at] for at in rows]), targets[rows]) for rows in by_length.split(_BATCH)
+            (self._padded([texts[at] for at in rows]), targets[rows])
+            for rows in torch.split(by_length, _BATCH)
         ]
         order = torch.cat([torch.randperm(len(batches)) for _ in range(_EPOCHS)])[:_MOST_STEPS].tolist()
         optimiser = torch.optim.Adam(self.parameters(), 0.01, fused=True)

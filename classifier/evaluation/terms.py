@@ -38,7 +38,7 @@ def heaviest_terms(model: Model, taxonomy: Taxonomy) -> dict[str, list[str]]:
         order = np.argsort(-weights.data[cells])[:_LOOKED_UP]
         heaviest.append(keys[weights.indices[cells][order[weights.data[cells][order] > 0]]])
     wording = _wording(np.concatenate(heaviest), taxonomy)
-    found = {}
+    found: dict[str, list[str]] = {}
     for label in np.argsort(model.arrays["label_weights"]):
         shown = dict.fromkeys(wording[key] for key in heaviest[label].tolist() if key in wording)
         found |= {code: list(shown)[:_SHOWN] for code in model.labels[label] if shown and code in taxonomy}

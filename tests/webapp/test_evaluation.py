@@ -133,6 +133,13 @@ def test_with_no_decision_there_is_a_reason_and_still_a_card(admin, tmp_path):
     assert not Evaluation.objects.exists()
 
 
+def test_an_imported_model_has_a_card_however_little_its_file_said(reviewer):
+    card = {"counts": {"cases": 1200}, "scores": {"challenger": {"top1": 0.5}}}
+    page = reviewer.pages.get(f"/evaluation/card/{Model.objects.create(folder='x', card=card).pk}/").text
+    assert "1.200" in page
+    assert "50,0%" in page
+
+
 @pytest.mark.parametrize(
     ("arguments", "said"),
     [

@@ -92,6 +92,8 @@ def petitions_in(
 
     One that has since been reopened is left out, as its old subject would spoil a blind second review.
     """
-    ids = next((ids for *pair, ids in evaluation.cells[level] if pair == [recorded, suggested]), [])
+    ids: list[str] = next(
+        (ids for *pair, ids in evaluation.cells[level] if pair == [recorded, suggested]), []
+    )
     shown = visible_to(user) & data.decided().filter(pk__in=ids)
     return len(ids), shown.select_related("decision").order_by("-pk")

@@ -98,6 +98,32 @@ def test_copies_of_one_text_cannot_test_each_other(bench_of):
         copies.unseen_by(Stored(), None)
 
 
+@pytest.mark.parametrize("count", [1, 2, 3])
+def test_a_handful_of_cases_gives_figures_or_a_reason(bench_of, count):
+    small = bench_of([replace(one, codes=(EVICTION,)) for one in CASES[:count]])
+    assert methods.stored_model(small, Stored(), with_curves=True).results["counts"]["tested"] == count
+    with pytest.raises(NotMeasurable, match="too_few_cases"):
+        compare(small, Stored())
+    if count < 3:
+        with pytest.raises(NotMeasurable, match="too_few_cases"):
+            methods.cross_validation(small, 5)
+
+
+def test_a_history_of_one_word_is_too_little_to_compare_on(bench, bench_of):
+    tested = CASES[int(bench.split.held_out[0].id)]
+    with pytest.raises(NotMeasurable, match="too_few_cases"):
+        compare(
+            bench_of(
+                [
+                    tested,
+                    replace(CASES[0], id="a", text="despejo"),
+                    replace(CASES[1], id="b", text="Despejo 1"),
+                ]
+            ),
+            Stored(),
+        )
+
+
 def test_every_baseline_learns_and_all_are_tested_on_the_same_cases(bench, stored):
     systems = {row["system"]: row for row in compare(bench, stored)["systems"]}
     assert len(systems) == 10

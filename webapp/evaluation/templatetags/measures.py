@@ -14,13 +14,18 @@ from webapp.evaluation import selectors, wording
 _OVER = '{} <span class="path">{}</span>'
 
 register = template.Library()
-register.filter("grouped", charts.number)
 register.filter("group_name", wording.group_name)
 
 
 @register.filter
-def share(value: float, decimals: int = 1) -> str:
-    return charts.share(value, decimals)
+def grouped(count: object) -> str:
+    """An imported model's card may lack any figure."""
+    return charts.number(count) if isinstance(count, int) else "–"
+
+
+@register.filter
+def share(value: object) -> str:
+    return charts.share(value, 1) if isinstance(value, int | float) else "–"
 
 
 @register.filter
