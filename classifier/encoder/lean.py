@@ -1,37 +1,53 @@
-"""BERT's forward pass with nothing but what serving on a CPU needs. It uses the encoder's own weights."""
+"""BERT's forward pass with nothing but what serving on a CPU needs. It uses the network's own weights."""
 
+from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
+from classifier.encoder.network import LEVELS, Network
+from classifier.evidence.arrays import Array
+
 _KINDS = {"bert", "camembert", "roberta", "xlm-roberta"}
 _MOST_LAYERS_ESTIMATED = 3
-"""With more, the estimate of the last saves too little."""
+"""With more, estimating the last one's mean saves too little."""
 _SAMPLED_ONE_IN = 8
 
 
-def is_plain_bert(config: Any) -> bool:
-    return config.model_type in _KINDS and config.hidden_act == "gelu" and not config.is_decoder
-
-
 class Lean(nn.Module):
-    """Stands in for an encoder's body, for windows that have no padding."""
+    @staticmethod
+    def suits(network: Network) -> bool:
+        config = network.body.config
+        plain = config.model_type in _KINDS and config.hidden_act == "gelu" and not config.is_decoder
+        return plain and not network.options.prompts
 
-    def __init__(self, body: Any, *, averaged: bool) -> None:
-        """With `averaged`, only the mean of a window's states is used, so each may be given as that mean."""
+    def __init__(self, network: Network) -> None:
+        """It takes the layers away from `network`, so that they are not held twice."""
         super().__init__()
-        self.config, self.embeddings = body.config, body.embeddings
-        layers = [_Layer(layer) for layer in body.encoder.layer]
-        layers[-1].averaged = averaged and len(layers) <= _MOST_LAYERS_ESTIMATED
-        self.layers = nn.Sequential(*layers)
+        embeddings = network.body.embeddings
+        self._words, self._norm = embeddings.word_embeddings, embeddings.LayerNorm
+        first = getattr(embeddings, "padding_idx", -1) + 1  # RoBERTa counts places from there.
+        self._places = (
+            embeddings.position_embeddings.weight[first:] + embeddings.token_type_embeddings.weight[0]
+        )
+        self._layers = nn.ModuleList(map(_Layer, network.body.encoder.layer))
+        self._with_words = bool(network.options.word_epochs)
+        del network.body.encoder
 
-    def get_input_embeddings(self) -> Any:
-        return self.embeddings.word_embeddings
-
-    def forward(self, inputs_embeds: Tensor, attention_mask: Tensor) -> tuple[Tensor]:
-        assert attention_mask.all()
-        return (self.layers(self.embeddings(inputs_embeds=inputs_embeds)),)
+    def read(self, windows: Sequence[Array]) -> Tensor:
+        """As `Network.read`, for windows of one length."""
+        words = self._words(torch.from_numpy(np.stack(windows)))
+        states = self._norm(words + self._places[: words.shape[1]])
+        *layers, last = self._layers
+        for layer in layers:
+            states = layer(states)
+        estimate = len(self._layers) <= _MOST_LAYERS_ESTIMATED and words.shape[1] >= 4 * _SAMPLED_ONE_IN
+        means: Tensor = last(states, sampled=estimate).mean(1)
+        if self._with_words:
+            means = torch.cat([means, words.mean(1)], 1)
+        return means[:, None].expand(-1, LEVELS, -1)
 
 
 class _Layer(nn.Module):
@@ -39,34 +55,26 @@ class _Layer(nn.Module):
         super().__init__()
         attention = layer.attention.self
         parts = attention.query, attention.key, attention.value
-        self.averaged, self._heads = False, attention.num_attention_heads
-        self.project = nn.Linear(1, 1)
-        self.project.weight = nn.Parameter(torch.cat([part.weight for part in parts]))
-        self.project.bias = nn.Parameter(torch.cat([part.bias for part in parts]))
-        self.mix, self.first_norm = layer.attention.output.dense, layer.attention.output.LayerNorm
-        self.widen, self.narrow = layer.intermediate.dense, layer.output.dense
-        self.last_norm = layer.output.LayerNorm
+        self._heads = attention.num_attention_heads
+        self._project = nn.Linear(1, 1)
+        self._project.weight = nn.Parameter(torch.cat([part.weight for part in parts]))
+        self._project.bias = nn.Parameter(torch.cat([part.bias for part in parts]))
+        self._mix, self._first_norm = layer.attention.output.dense, layer.attention.output.LayerNorm
+        self._widen, self._narrow = layer.intermediate.dense, layer.output.dense
+        self._last_norm = layer.output.LayerNorm
 
-    def forward(self, states: Tensor) -> Tensor:
-        query, key, value = self.project(states).unflatten(2, (3, self._heads, -1)).permute(2, 0, 3, 1, 4)
+    def forward(self, states: Tensor, *, sampled: bool = False) -> Any:
+        """With `sampled`, only the mean of what it returns is of use."""
+        query, key, value = self._project(states).unflatten(2, (3, self._heads, -1)).permute(2, 0, 3, 1, 4)
         heard = nn.functional.scaled_dot_product_attention(query, key, value).transpose(1, 2).flatten(2)
-        states = self.first_norm(self.mix(heard).add_(states))
-        wide = torch.ops.aten.gelu_(self.widen(states))
-        if self.averaged and states.shape[1] >= 4 * _SAMPLED_ONE_IN:
-            return self._mean_output(states, wide).expand_as(states)
-        output: Tensor = self.last_norm(self.narrow(wide).add_(states))
-        return output
+        states = self._first_norm(self._mix(heard).add_(states))
+        wide = torch.ops.aten.gelu_(self._widen(states))
+        if sampled:
+            states, wide = _sample(states), _sample(wide)
+        return self._last_norm(self._narrow(wide).add_(states))
 
-    def _mean_output(self, states: Tensor, wide: Tensor) -> Tensor:
-        """The product is linear, so its mean is exact at the cost of one token. The norm after it is not,
-        so it is applied to a sample of tokens, and moved by as much as the sample's mean is off."""
 
-        def mean_and_sample(values: Tensor) -> Tensor:
-            return torch.cat([values.mean(1, keepdim=True), values[:, 1:-1:_SAMPLED_ONE_IN]], 1)
-
-        sums = self.narrow(mean_and_sample(wide)).add_(mean_and_sample(states))
-        sample = sums[:, 1:]
-        mean: Tensor = self.last_norm(sample + sums[:, :1] - sample.mean(1, keepdim=True)).mean(
-            1, keepdim=True
-        )
-        return mean
+def _sample(values: Tensor) -> Tensor:
+    """Some of the tokens, moved to have the mean of all. A product keeps that mean; a norm nearly does."""
+    some = values[:, 1:-1:_SAMPLED_ONE_IN]
+    return some + (values.mean(1, keepdim=True) - some.mean(1, keepdim=True))

@@ -1,7 +1,7 @@
 """A trained encoder in its folder, and in use: bf16 on a GPU, eight-bit integers on a CPU."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from torch import Tensor
 
 from classifier.encoder.contract import SHAPE, TOKENIZER, WEIGHTS, Paths
 from classifier.encoder.hardware import Memory, has_bf16
-from classifier.encoder.lean import Lean, is_plain_bert
+from classifier.encoder.lean import Lean
 from classifier.encoder.network import Network
 from classifier.encoder.options import Options
 from classifier.encoder.pretrained import rebuild
@@ -21,7 +21,7 @@ from classifier.encoder.rounding import SAMPLE, round_layers
 from classifier.encoder.windows import Cutter
 from classifier.evidence.arrays import Array
 
-_TOKENS_IN_CACHE = 600
+_TOKENS_IN_CACHE = 640
 """Eight-bit products of more at once are slower."""
 
 
@@ -62,10 +62,10 @@ class Predictor:
         self.network.load_state_dict(load_file(folder / WEIGHTS))
         self.network.to(device).eval()
         self._memory = Memory(device)
-        self._rounded = device.type == "cpu" and not exact
-        if self._rounded:
-            self._round()
-        elif has_bf16(device) and not exact:
+        self._read_rounded = (
+            _rounded(self.network, self.cutter) if device.type == "cpu" and not exact else None
+        )
+        if device.type == "cuda" and has_bf16(device) and not exact:
             # Not the buffers: some hold the frequencies of positions, which need every digit.
             for weight in [*self.network.body.parameters(), self.network.prompts]:
                 weight.data = weight.data.bfloat16()
@@ -75,15 +75,23 @@ class Predictor:
         if not texts:
             return np.zeros((0, len(self.labels)), np.float32)
         cut = self.cutter.cut(texts)
-        # Eight-bit rounding depends on the whole batch, and a petition must not depend on its neighbours.
-        groups = [[text] for text in cut] if self._rounded else [cut]
-        pooled = torch.cat([features(self.network, group, self._memory) for group in groups])
+        if self._read_rounded:
+            # Eight-bit rounding depends on the whole batch, and a petition must not depend on its neighbours.
+            read = [self._read_rounded(piece) for text in cut for piece in _cache_sized(text)]
+            pooled = self.network.pool(torch.cat(read), [len(text) for text in cut])
+        else:
+            pooled = features(self.network, cut, self._memory)
         return self.network.logits(pooled).softmax(1).cpu().numpy()
 
-    @torch.no_grad()
-    def _round(self) -> None:
-        network, sample = self.network, self.cutter.cut([SAMPLE])
-        if is_plain_bert(network.body.config):
-            network.body = Lean(network.body, averaged=not self.options.prompts)
-        round_layers(network.body, lambda: features(network, sample, self._memory))
-        self._memory.tokens = _TOKENS_IN_CACHE
+
+@torch.no_grad()
+def _rounded(network: Network, cutter: Cutter) -> Callable[[Sequence[Array]], Tensor]:
+    reader = Lean(network) if Lean.suits(network) else network
+    layers = reader if isinstance(reader, Lean) else network.body
+    round_layers(layers, lambda: reader.read(list(*cutter.cut([SAMPLE]))))
+    return reader.read
+
+
+def _cache_sized(text: Array) -> Iterator[list[Array]]:
+    count = max(1, _TOKENS_IN_CACHE // text.shape[1])
+    return (list(text[start : start + count]) for start in range(0, len(text), count))

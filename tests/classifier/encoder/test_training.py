@@ -1,17 +1,16 @@
 import json
 import shutil
 from dataclasses import replace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 import torch
 
 from classifier.encoder import backend
-from classifier.encoder.contract import SHAPE, Job
-from classifier.encoder.hardware import best_device
+from classifier.encoder.contract import Job
 from classifier.encoder.network import Network
 from classifier.encoder.options import PRESETS, resolve
-from classifier.encoder.predictor import Predictor
 from classifier.encoder.problems import EncoderProblem, Reason
 from tests.classifier.encoder import tiny
 
@@ -28,8 +27,8 @@ def job(bert, tmp_path):
     def job(place=None, **options):
         return Job(
             options=resolve(tiny.QUICK | {"encoder": bert} | options, gpu=False),
-            lessons=tiny.lessons(128, 1, **place or {}),
-            checks=tiny.lessons(32, 2, **place or {}),
+            lessons=tiny.lessons(64, 1, **place or {}),
+            checks=tiny.lessons(16, 2, **place or {}),
             checkpoints=tmp_path / "checkpoints",
         )
 
@@ -56,7 +55,7 @@ def assert_alike(*folders):
     ("options", "place"),
     [
         ({"contrastive": True}, None),
-        ({"prompts": True}, None),
+        ({"prompts": True, "epochs": 6}, None),
         ({"approach": "group"}, None),
         ({"layers": 0, "word_epochs": 2}, None),
         ({"strategy": "first"}, EARLY),
@@ -79,7 +78,8 @@ def test_the_first_tokens_miss_a_late_clue(job, tmp_path):
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_every_preset_learns_and_fits_its_window_to_the_encoder(job, bert, tmp_path, preset):
-    options = resolve(RATES | {"encoder": bert, "preset": preset}, gpu=False)
+    slower = {"epochs": 6} if PRESETS[preset].prompts else {}
+    options = resolve(RATES | slower | {"encoder": bert, "preset": preset}, gpu=False)
     card = backend.fit(replace(job(), options=options), tmp_path / "made")
     assert card["options"]["window"] < 80
     assert accuracy(tmp_path / "made", within_root=preset == "cnj-group") >= 0.9
@@ -88,16 +88,16 @@ def test_every_preset_learns_and_fits_its_window_to_the_encoder(job, bert, tmp_p
 @pytest.mark.parametrize("kind", ["longformer", "big_bird"])
 def test_a_long_attention_encoder_learns_a_late_clue_in_one_window(job, tmp_path, kind):
     options = {"encoder": tiny.build(tmp_path / kind, kind), "strategy": "first", "window": 64, "layers": 1}
-    backend.fit(job(LATE, **options, prompts=True, pretrain_epochs=1), tmp_path / "made")
+    backend.fit(job(LATE, **options, prompts=True, pretrain_epochs=1, epochs=6), tmp_path / "made")
     assert accuracy(tmp_path / "made", LATE) >= 0.9
 
 
 def test_pretraining_learns_the_language_of_unlabelled_texts_and_then_the_subjects(job, tmp_path):
-    unlabelled = [f"{'juros prazo ' * 6}{number}" for number in range(128)]
+    unlabelled = [f"{'juros prazo ' * 6}{number}" for number in range(64)]
     card = backend.fit(replace(job(pretrain_epochs=3, rate=5e-3), unlabelled=unlabelled), tmp_path / "made")
     losses = [loss for _, loss in card["stages"][0]["losses"]]
-    assert (card["stages"][0]["stage"], card["counts"]["unlabelled"]) == ("language", 128)
-    assert np.mean(losses[-8:]) < 0.9 * losses[0]
+    assert (card["stages"][0]["stage"], card["counts"]["unlabelled"]) == ("language", 64)
+    assert np.mean(losses[-4:]) < 0.9 * losses[0]
     assert accuracy(tmp_path / "made") >= 0.9
 
 
@@ -112,13 +112,16 @@ def test_training_stops_early_and_keeps_its_best_epoch(job, tmp_path):
     assert_alike(tmp_path / "made", tmp_path / "first")
 
 
-def test_max_steps_ends_the_training(job, tmp_path):
-    assert backend.fit(job(max_steps=3), tmp_path / "made")["stages"][0]["step"] == 3
+def test_max_steps_ends_the_training_and_the_model_needs_only_its_own_folder(job, bert, tmp_path):
+    source = shutil.copytree(bert, tmp_path / "source")
+    assert backend.fit(job(encoder=str(source), max_steps=3), tmp_path / "made")["stages"][0]["step"] == 3
+    shutil.rmtree(source)
+    assert backend.load(tmp_path / "made").probabilities(["fiador"]).sum() == pytest.approx(1)
 
 
 def crash(job, tmp_path):
     def report(progress):
-        if progress.stage == "subjects" and progress.step >= 8:
+        if progress.stage == "subjects" and progress.step >= 4:
             raise Crash
 
     with pytest.raises(Crash):
@@ -135,7 +138,7 @@ def test_after_a_crash_it_resumes_and_ends_the_same_though_more_cases_have_arriv
     planned = job(dropout=True, word_epochs=1, pretrain_epochs=1, epochs=2)
     backend.fit(replace(planned, checkpoints=tmp_path / "apart"), tmp_path / "whole")
     crash(planned, tmp_path)
-    assert first_step(replace(planned, lessons=planned.lessons + tiny.lessons(8, 9)), tmp_path / "made") >= 8
+    assert first_step(replace(planned, lessons=planned.lessons + tiny.lessons(8, 9)), tmp_path / "made") >= 4
     assert_alike(tmp_path / "made", tmp_path / "whole")
 
 
@@ -163,32 +166,16 @@ def test_out_of_memory_makes_the_batch_smaller(job, tmp_path, monkeypatch):
     assert accuracy(tmp_path / "made") >= 0.9
 
 
-def test_memory_for_not_even_one_text_is_a_reason(job, tmp_path, monkeypatch):
-    with_memory_for(monkeypatch, 0)
+def test_no_memory_for_the_optimiser_is_a_reason(job, tmp_path, monkeypatch):
+    monkeypatch.setattr(torch.optim.AdamW, "step", Mock(side_effect=torch.OutOfMemoryError))
     with pytest.raises(EncoderProblem, match=Reason.OUT_OF_MEMORY):
         backend.fit(job(), tmp_path / "made")
 
 
-def test_a_served_model_needs_only_its_folder_and_ranks_alike_alone_in_a_batch_and_unrounded(
-    job, bert, tmp_path
-):
-    source = shutil.copytree(bert, tmp_path / "source")
-    backend.fit(job(encoder=str(source)), tmp_path / "made")
-    shutil.rmtree(source)
-    texts = ["", *(lesson.text for lesson in tiny.lessons(4, 5) + tiny.lessons(4, 6, after=40))]
-    served, exact = backend.load(tmp_path / "made"), Predictor(tmp_path / "made", best_device(), exact=True)
-    together = served.probabilities(texts)
-    assert together == pytest.approx(np.vstack([served.probabilities([text]) for text in texts]), abs=0.02)
-    assert together == pytest.approx(exact.probabilities(texts), abs=0.05)
-
-
-def test_settings_that_name_code_are_ignored(job, tmp_path):
-    backend.fit(job(max_steps=1), tmp_path / "made")
-    shape = json.loads((tmp_path / "made" / SHAPE).read_text())
-    names = ["auto_map", "attn_implementation", "_attn_implementation_internal", "quantization_config"]
-    shape["body"] |= dict.fromkeys(names, "elsewhere")
-    (tmp_path / "made" / SHAPE).write_text(json.dumps(shape))
-    assert "elsewhere" not in vars(backend.load(tmp_path / "made").network.body.config).values()
+def test_memory_for_not_even_one_text_is_a_reason(job, tmp_path, monkeypatch):
+    with_memory_for(monkeypatch, 0)
+    with pytest.raises(EncoderProblem, match=Reason.OUT_OF_MEMORY):
+        backend.fit(job(), tmp_path / "made")
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,5 @@
+from itertools import permutations
+
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -22,6 +24,13 @@ def test_windows_fit_and_miss_no_word(before, after, window, overlap):
 @given(st.text(), st.sampled_from(Strategy))
 def test_any_text_has_a_window(text, strategy):
     assert cut(text, strategy=strategy, window=8)
+
+
+def test_a_text_is_cut_the_same_alone_or_with_others():
+    parts = ["", "dano " * 9, "\nDOS FATOS\nfiador", "\nDO DIREITO\njuros juros", "\nDOS PEDIDOS\ntarifa"]
+    texts = ["".join(three) for three in permutations(parts, 3)]
+    cutter = Cutter(tiny.tokenizer(), Options(window=8, budget=8))
+    assert [one.tolist() for one in cutter.cut(texts)] == [cutter.cut([text])[0].tolist() for text in texts]
 
 
 def test_a_small_budget_goes_to_the_title_the_facts_and_the_requests():

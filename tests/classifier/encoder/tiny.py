@@ -27,7 +27,7 @@ SPECIAL = {
 }
 WORDS = [*SPECIAL.values(), *CLUES.values(), *FILLER, *SIGNS, "nome", "joaquim"]
 SHAPES = {
-    "bert": {},
+    "electra": {"embedding_size": 16},
     "longformer": {"attention_window": 8},
     "big_bird": {
         "block_size": 2,
@@ -50,14 +50,18 @@ def tokenizer():
     return made
 
 
+def config(kind, **changes):
+    shape = {
+        "vocab_size": len(WORDS), "hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2,
+        "intermediate_size": 32, "max_position_embeddings": 80, "pad_token_id": 0,
+    }  # fmt: skip
+    return AutoConfig.for_model(kind, **shape | SHAPES.get(kind, {}) | changes)
+
+
 def build(folder, kind="bert"):
     torch.set_num_threads(1)
     torch.manual_seed(0)
-    config = AutoConfig.for_model(
-        kind, vocab_size=len(WORDS), hidden_size=32, num_hidden_layers=2, num_attention_heads=2,
-        intermediate_size=32, max_position_embeddings=80, pad_token_id=0, **SHAPES[kind],
-    )  # fmt: skip
-    AutoModelForMaskedLM.from_config(config).save_pretrained(folder)
+    AutoModelForMaskedLM.from_config(config(kind)).save_pretrained(folder)
     PreTrainedTokenizerFast(tokenizer_object=tokenizer(), **SPECIAL).save_pretrained(folder)
     return str(folder)
 
