@@ -25,7 +25,8 @@ from typing import Any
 
 from benchmarks.served import TABLE, corpus
 from tests import texts
-from tests.installation import Installation, until
+from tests.installation import Installation
+from tests.services import until
 
 DATABASES = ["SQLite", "PostgreSQL"] if os.environ.get("DATABASE_URL") else ["SQLite"]
 _numbers = itertools.count()

@@ -21,22 +21,27 @@ _FOREIGN_KEYS = (
 
 
 @contextmanager
-def rebuilt(migrations: set[Migration]) -> Iterator[Apps]:
-    """Yields the models at that state, with their tables empty. Any failure leaves the database as it was."""
-    # SQLite migrates inside a transaction only if its foreign keys were switched off before it began.
+def all_or_nothing() -> Iterator[None]:
+    """SQLite migrates inside a transaction only if its foreign keys were switched off before it began."""
     with connection.constraint_checks_disabled(), transaction.atomic():
-        _drop_all()
-        executor = MigrationExecutor(connection)
-        plan = executor.migration_plan(executor.loader.graph.leaf_nodes())
-        executor.migrate([], [step for step in plan if (step[0].app_label, step[0].name) in migrations])
-        state = tables.state_at(migrations)
-        names = list(tables.tables_of(state))
-        connection.check_constraints()  # PostgreSQL alters no table that has checks pending.
-        with _foreign_keys_set_aside(names):
-            for name in names:  # A migration may have put in rows, which the backup has too.
-                query(f"delete from {quoted(name)}")
-            yield state
-        connection.check_constraints()
+        yield
+
+
+@contextmanager
+def rebuilt(migrations: set[Migration]) -> Iterator[Apps]:
+    """Yields the models at that state, with their tables empty, and then checks what was put in them."""
+    _drop_all()
+    executor = MigrationExecutor(connection)
+    plan = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    executor.migrate([], [step for step in plan if (step[0].app_label, step[0].name) in migrations])
+    state = tables.state_at(migrations)
+    names = list(tables.tables_of(state))
+    connection.check_constraints()  # PostgreSQL alters no table that has checks pending.
+    with _foreign_keys_set_aside(names):
+        for name in names:  # A migration may have put in rows, which the backup has too.
+            query(f"delete from {quoted(name)}")
+        yield state
+    connection.check_constraints()
 
 
 def _drop_all() -> None:

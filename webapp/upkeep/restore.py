@@ -22,7 +22,7 @@ from webapp.subjects.models import TableVersion
 from webapp.upgrade import bring_up_to_date, upgrade_turn
 from webapp.upkeep import archive, schema, tables
 from webapp.upkeep.backup import FILES, HEAD, SECRET_KEY, TABLES, TAIL, Contents
-from webapp.upkeep.rebuilding import rebuilt
+from webapp.upkeep.rebuilding import all_or_nothing, rebuilt
 
 FOLDERS = ("originals", "models")
 SIGNS_OF_USE = ("accounts.User", "petitions.Petition", "batches.Batch", "training.Model")
@@ -40,17 +40,14 @@ def restore(path: Path) -> Contents:
     stage = settings.HOME / "incoming" / "restore"
     with upgrade_turn():
         _refuse_if_used()
-        with archive.reading(path) as members, ExitStack() as cleanup, ExitStack() as undo:
+        with archive.reading(path) as members, all_or_nothing(), ExitStack() as cleanup:
             head = _head(members)
             shutil.rmtree(stage, ignore_errors=True)  # What a restore that was killed left.
             cleanup.callback(shutil.rmtree, stage, ignore_errors=True)
             with rebuilt(head["migrations"]) as state:
                 tail = _unpack(members, head["columns"], state, stage)
-                state.get_model("audit", "Event").objects.create(
-                    action=Action.RESTORED, detail=tail["taken_at"]
-                )
-                _move_in(stage, set(tail["erased_meanwhile"]), undo)
-            undo.pop_all()
+            state.get_model("audit", "Event").objects.create(action=Action.RESTORED, detail=tail["taken_at"])
+            _move_in(stage, set(tail["erased_meanwhile"]))
     bring_up_to_date()
     schema.query("analyze" if connection.vendor == "postgresql" else "pragma wal_checkpoint(truncate)")
     return Contents(tail["rows"], tail["files"], tail["lost"])
@@ -104,18 +101,14 @@ def _unpack(members: Members, columns: dict[str, list[str]], state: Apps, stage:
     return tail
 
 
-def _move_in(stage: Path, unwanted: set[str], undo: ExitStack) -> None:
-    """The last step before the commit. If it is killed, the files that it moved do not stop the next try."""
+def _move_in(stage: Path, unwanted: set[str]) -> None:
+    """The last step before the commit. If that never comes, these files do not stop the next try."""
     if not all((stage / name).exists() for name in _files_under(settings.HOME)):
         raise _not_empty()
-    moved: list[str] = []
-    undo.callback(lambda: [(settings.HOME / name).unlink(missing_ok=True) for name in moved])
     for name in _files_under(stage):
         if unwanted.isdisjoint({name, "/".join(name.split("/")[:2])}):
-            if not (target := settings.HOME / name).exists():
-                moved.append(name)
-            target.parent.mkdir(parents=True, exist_ok=True)
-            shutil.move(stage / name, target)
+            (settings.HOME / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.move(stage / name, settings.HOME / name)
     if (stage / SECRET_KEY).exists():
         shutil.move(stage / SECRET_KEY, settings.HOME / SECRET_KEY)
     os.sync()
