@@ -20,7 +20,6 @@ _BY_VIEW = {
     "batches:add-files": MAX_BULK_BYTES,
     "api:subject-import": MAX_TABLE_BYTES,
     "api:model-import": MAX_MODEL_BYTES,
-    "api:sinapses": MAX_FORM_BYTES * 4 // 3,
     "api:batch-list": MAX_BULK_BYTES,
     "api:batch-files": MAX_BULK_BYTES,
 }

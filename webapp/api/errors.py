@@ -3,18 +3,22 @@
 from collections.abc import Iterator
 from typing import Any
 
+from django.core.exceptions import RequestDataTooBig
 from django.http import Http404
 from rest_framework.exceptions import NotFound, ParseError, ValidationError
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
 from webapp.errors import Refused
+from webapp.limits import MAX_FORM_BYTES, too_large
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:
     match error:
         case Refused():
             return Response({"detail": str(error)}, status=error.status)
+        case RequestDataTooBig():  # JSON sent to a call that takes large files.
+            return handle(too_large(MAX_FORM_BYTES), context)
         case ValidationError(detail=dict(fields)):
             return Response({name: list(_messages(found)) for name, found in fields.items()}, status=400)
         case Http404():

@@ -26,6 +26,8 @@ class Whole(IntegerField):
 
 
 class Id(Whole):
+    example = 1
+
     def __init__(self, **options: Any) -> None:
         super().__init__(min_value=0, max_value=LARGEST_ID, **{"required": False, **options})
 
@@ -34,6 +36,7 @@ class Code(CharField):
     """A subject's code."""
 
     also = [{"type": "integer"}]
+    example = "7779"
 
     def __init__(self, **options: Any) -> None:
         super().__init__(max_length=30, **options)
@@ -61,6 +64,8 @@ class Person(OrNull):
 
 
 class UnitByName(CharField):
+    example = ""
+
     def __init__(self) -> None:
         super().__init__(required=False, allow_blank=True, allow_null=True, help_text="The unit's name.")
 

@@ -24,7 +24,7 @@ class RateLimits(models.Model):
 
     @classmethod
     def current(cls) -> "RateLimits":
-        return next(iter(cls.objects.filter(pk=1)), None) or cls(pk=1)
+        return cls.objects.first() or cls(pk=1)
 
 
 class Usage(models.Model):

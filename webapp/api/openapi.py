@@ -11,7 +11,7 @@ from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.settings import patched_settings
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import Direction, OpenApiParameter, OpenApiResponse
+from drf_spectacular.utils import Direction, OpenApiExample, OpenApiParameter, OpenApiResponse
 from rest_framework.fields import FileField
 
 from webapp.accounts.models import Role
@@ -131,6 +131,10 @@ class CallSchema(AutoSchema):
             ]
         return found
 
+    def get_examples(self) -> list[OpenApiExample]:
+        example = self.call.example
+        return [OpenApiExample("Usual", example, request_only=True)] if example else []
+
     def get_request_serializer(self) -> Any:
         if self.call.takes is None:
             return None
@@ -181,8 +185,12 @@ class CallSchema(AutoSchema):
 
     def _map_serializer_field(self, field: Any, direction: Direction, bypass_extensions: bool = False) -> Any:
         mapped = super()._map_serializer_field(field, direction, bypass_extensions)  # type: ignore[no-untyped-call]
+        if hasattr(field, "example") and direction == "request" and self.method != "GET":
+            mapped["example"] = field.example
         if hasattr(field, "also") and direction == "request" and self.method != "GET":
-            about = {name: mapped.pop(name) for name in ("description", "default") if name in mapped}
+            about = {
+                name: mapped.pop(name) for name in ("description", "default", "example") if name in mapped
+            }
             return about | {"anyOf": [mapped, *field.also]}
         return mapped
 

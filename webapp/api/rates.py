@@ -3,7 +3,7 @@
 from datetime import timedelta
 from enum import StrEnum
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 from rest_framework.exceptions import Throttled
 
@@ -27,8 +27,7 @@ class Kind(StrEnum):
 
 def count(user: User, kind: Kind) -> None:
     """Counts one call, or refuses it. A kind that has no limit writes nothing."""
-    limit = getattr(RateLimits.current(), kind)
-    if limit is None:
+    if (limit := _limit_of(kind)) is None:
         return
     with transaction.atomic():
         usage, _ = Usage.objects.select_for_update().get_or_create(
@@ -48,3 +47,12 @@ def save_limits(*, author: User, limits: RateLimits) -> None:
     limits.save()
     shown = ", ".join(f"{kind}={getattr(limits, kind)}" for kind in Kind)
     record(author, Action.CHANGED_SETTINGS, detail=f"API: {shown}")
+
+
+def _limit_of(kind: Kind) -> int | None:
+    """Every call asks, and building the query would cost far more than running it."""
+    with connection.cursor() as cursor:
+        cursor.execute(f'select "{kind}" from {RateLimits._meta.db_table}')
+        saved = cursor.fetchone()
+    limit: int | None = saved[0] if saved else getattr(RateLimits(), kind)
+    return limit

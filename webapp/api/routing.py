@@ -43,6 +43,8 @@ class Call:
     """The least that it needs. None opens it to anyone."""
     takes: type[Serializer[Any]] | None = None
     """The query of a GET, or else the body."""
+    example: dict[str, object] | None = None
+    """A body to start from, in the reference."""
     gives: type[Serializer[Any]] | None = None
     """Renders what the function returns. When that is None, the answer is 204."""
     statuses: Sequence[int] = (200,)

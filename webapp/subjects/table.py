@@ -5,6 +5,7 @@ from datetime import datetime
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
+from django.db import connection
 from django.utils.translation import gettext as _
 
 from classifier.history.subjects import SubjectResolver
@@ -49,7 +50,10 @@ class Table:
 
 
 def current_table() -> Table:
-    return _load(*TableVersion.objects.values_list("id", "created_at")[0])
+    """In plain SQL, as nearly every request asks, some of them twice."""
+    with connection.cursor() as cursor:
+        cursor.execute(f"select id, created_at from {TableVersion._meta.db_table} order by id desc limit 1")
+        return _load(*cursor.fetchone())
 
 
 def stored_subjects(*, with_court_choices: bool) -> tree.Taxonomy:

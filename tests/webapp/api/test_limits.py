@@ -72,6 +72,12 @@ def test_a_refused_upload_leaves_its_key_free_and_a_repeat_revives_no_erased_pet
     assert not Petition.objects.exists()
 
 
+def test_the_same_file_twice_under_one_key_still_counts_twice(admin):
+    twins = {"file": [calls.file(texts.EVICTION), calls.file(texts.EVICTION)]}
+    admin.api.post("/api/v1/batches/", twins, headers={"Idempotency-Key": "k"})
+    assert Batch.objects.get().items.count() == 2
+
+
 def test_a_batch_that_was_cut_short_is_finished_by_its_repeat(admin, monkeypatch):
     contents, add_file = [texts.EVICTION, texts.OVERTIME], services.add_file
 

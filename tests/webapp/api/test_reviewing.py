@@ -44,6 +44,14 @@ def test_a_blind_second_review_hides_the_decision_and_comments_in_every_call(cle
     assert agreed == [(None, 1), ("clara", 1)]
 
 
+def test_a_change_that_is_refused_in_part_changes_nothing(clerk, ready):
+    petition = ready(clerk, sealed=True)
+    refusal = calls.send(
+        clerk, f"petitions/{petition.pk}/", "patch", case_number=texts.case_number(1), sealed=False
+    )
+    assert (refusal.status_code, calls.get(clerk, petition).json()["case_number"]) == (403, None)
+
+
 def test_a_held_petition_is_nobody_elses_until_it_is_released(clerk, colleague, ready):
     petition = ready(clerk)
     held = [calls.send(user, "queue/hold/", petitions=[petition.pk]).json() for user in (clerk, colleague)]

@@ -78,6 +78,11 @@ def test_a_bad_body_gets_400_with_a_detail_or_a_list_for_each_field(clerk, body)
     assert all(name == "detail" or isinstance(found, list) for name, found in response.json().items())
 
 
+def test_json_past_the_limit_gets_413_even_where_large_files_are_taken(clerk):
+    for path in ("classify/", "petitions/"):
+        assert calls.send(clerk, path, text="a" * 3 * 2**20).status_code == 413
+
+
 def test_a_client_that_accepts_only_csv_gets_its_export(admin):
     assert admin.api.get("/api/v1/export/?type=csv", headers={"Accept": "text/csv"}).status_code == 200
 

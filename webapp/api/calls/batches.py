@@ -157,7 +157,12 @@ def batch_files(request: Caller, pk: int, *, file: list["UploadedFile[bytes]"], 
         return _receive(_batch(pk), file, more, receipt, 200)
 
 
-@admin_call("POST batches/<int:pk>/columns/", takes=Columns, gives=BatchDetail)
+@admin_call(
+    "POST batches/<int:pk>/columns/",
+    takes=Columns,
+    example={"columns": {"1": {"text": "Peça"}}},
+    gives=BatchDetail,
+)
 def batch_columns(request: Caller, pk: int, *, columns: dict[str, dict[str, str]]) -> Batch:
     """Confirm or correct its tables' columns."""
     batch = _batch(pk)
@@ -200,6 +205,10 @@ def _batch(pk: int) -> Batch:
     return get_object_or_404(Batch, pk=pk)
 
 
+def _is_in(batch: Batch, file: "UploadedFile[bytes]") -> bool:
+    return batch.items.filter(digest=idempotency.digest_of(file), name=displayable(file.name or "")).exists()
+
+
 def _receive(
     batch: Batch, files: list["UploadedFile[bytes]"], more: bool, receipt: Receipt, status: int
 ) -> Answer:
@@ -207,14 +216,7 @@ def _receive(
     if receipt.status:
         return Answer(batch, status, idempotency.REPLAYED)
     if receipt.key:
-        stored = set(batch.items.values_list("name", "digest"))
-        names = {name for name, _digest in stored}
-        files = [
-            file
-            for file in files
-            if (name := displayable(file.name or "")) not in names
-            or (name, idempotency.digest_of(file)) not in stored
-        ]
+        files = [file for file in files if not _is_in(batch, file)]
     for file in files:
         services.add_file(batch=batch, file=file, name=file.name or "")
     with transaction.atomic():

@@ -1,6 +1,6 @@
 """Ranking a text at once, also as a model on the CNJ's Sinapses platform would. Nothing is stored."""
 
-from base64 import b64decode
+from base64 import b64decode, b64encode
 from typing import Any
 
 from django.http import HttpResponse
@@ -19,6 +19,7 @@ from webapp.petitions.pasted import rank_pasted
 from webapp.petitions.rankings import ranking_json
 
 MOST_RANKED = 1000
+EXAMPLE = "Ação de despejo por falta de pagamento. O locatário não paga os aluguéis há seis meses."
 AS_SINAPSES = (BasicAuthentication, BearerAuthentication, TokenAuthentication)
 
 
@@ -70,7 +71,7 @@ class SinapsesLogin(Shape):
     senha = CharField(help_text="An API token.")
 
 
-@call("POST classify/", takes=Text, gives=Ranking, rate=Kind.CLASSIFYING)
+@call("POST classify/", takes=Text, example={"text": EXAMPLE, "top": 3}, gives=Ranking, rate=Kind.CLASSIFYING)
 def classify(request: Caller, **fields: Any) -> dict[str, Any]:
     """Rank the subjects of a text."""
     return _ranking(**fields)
@@ -79,6 +80,10 @@ def classify(request: Caller, **fields: Any) -> dict[str, Any]:
 @call(
     "POST sinapses/rest/modelo/executarServico/<path:owner>/<str:model>/<str:version>",
     takes=Sinapses,
+    example={
+        "mensagem": {"tipo": "TEXTO", "conteudo": b64encode(EXAMPLE.encode()).decode()},
+        "quantidadeClasses": 3,
+    },
     gives=SinapsesAnswer,
     rate=Kind.CLASSIFYING,
     authentication=AS_SINAPSES,

@@ -94,13 +94,22 @@ class Exporting(Shape):
     contents = ChoiceField(Contents.values, default=Contents.DECISIONS.value)
 
 
-@call("POST petitions/<int:pk>/decision/", takes=Deciding, gives=PetitionDetail, statuses=(201, 200))
+@call(
+    "POST petitions/<int:pk>/decision/",
+    takes=Deciding,
+    example={"main": "7779", "complements": []},
+    gives=PetitionDetail,
+    statuses=(201, 200),
+)
 def petition_decide(request: Caller, pk: int, **fields: Any) -> Answer:
     """Decide a petition.
 
     A repeat gets 200. A decision may replace the caller's own. To replace someone else's, a reviewer sends
     the current `revision`."""
-    decision, created = decisions.decide(user=request.user, petition=petition_for(request.user, pk), **fields)
+    petition = petition_for(request.user, pk)
+    decision, created = decisions.decide(user=request.user, petition=petition, **fields)
+    if decision.petition.prediction_id == petition.prediction_id:
+        decision.petition.prediction = petition.prediction  # Saves reading it again.
     return Answer(seen(decision.petition, request.user), 201 if created else 200)
 
 

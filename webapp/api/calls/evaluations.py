@@ -122,7 +122,14 @@ def evaluation_list(request: Caller, **wanted: int) -> paging.Page:
     return paging.newest(request, selectors.evaluations(), **wanted)
 
 
-@admin_call("POST evaluations/", takes=Measuring, gives=EvaluationSummary, statuses=[202], rate=Kind.COSTLY)
+@admin_call(
+    "POST evaluations/",
+    takes=Measuring,
+    example={"method": "model"},
+    gives=EvaluationSummary,
+    statuses=[202],
+    rate=Kind.COSTLY,
+)
 def evaluation_request(request: Caller, *, model: int | None = None, **fields: Any) -> Evaluation:
     """Start an evaluation."""
     return services.request_evaluation(user=request.user, model=_model(model), **fields)

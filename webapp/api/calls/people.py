@@ -59,7 +59,9 @@ def person_list(request: Caller, **wanted: int) -> paging.Page:
     return paging.in_order(request, everyone, **wanted)
 
 
-@admin_call("POST people/", takes=Rights, gives=Account, statuses=[201])
+@admin_call(
+    "POST people/", takes=Rights, example={"username": "pje", "role": "clerk"}, gives=Account, statuses=[201]
+)
 def person_add(request: Caller, **fields: Any) -> User:
     """Add a person.
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db import transaction
 from django.http import FileResponse
 from rest_framework.fields import BooleanField, CharField, ChoiceField, FileField, IntegerField
 
@@ -33,9 +34,13 @@ class Listing(paging.Newest):
     mine = BooleanField(default=False, help_text="Only the caller's uploads.")
 
 
+class CaseNumber(CharField):
+    example = "0001234-37.2025.8.26.0100"
+
+
 class Upload(Shape):
     file = FileField(allow_empty_file=True)
-    case_number = CharField(required=False, allow_blank=True, source="number")
+    case_number = CaseNumber(required=False, allow_blank=True, source="number")
     unit = UnitByName()
     sealed = BooleanField(default=False)
 
@@ -45,7 +50,7 @@ class Flag(BooleanField):
 
 
 class PetitionChange(Shape):
-    case_number = CharField(required=False, allow_blank=True)
+    case_number = CaseNumber(required=False, allow_blank=True)
     sealed = Flag(required=False, allow_null=True, help_text="Only a cleared reviewer may unseal.")
 
 
@@ -96,6 +101,7 @@ def petition_detail(request: Caller, pk: int) -> Seen:
 
 
 @call("PATCH petitions/<int:pk>/", takes=PetitionChange, gives=PetitionDetail)
+@transaction.atomic
 def petition_change(
     request: Caller, pk: int, *, case_number: str | None = None, sealed: bool | None = None
 ) -> Seen:

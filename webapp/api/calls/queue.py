@@ -41,7 +41,7 @@ class Held(Shape):
     petitions = ListField(child=Id(required=True), max_length=MOST_HELD)
 
 
-@call("POST queue/next/", takes=Next, gives=PetitionDetail, statuses=(200, 204))
+@call("POST queue/next/", takes=Next, example={"order": "oldest"}, gives=PetitionDetail, statuses=(200, 204))
 def queue_next(request: Caller, **selection: Any) -> Seen | None:
     """Claim the next petition.
 

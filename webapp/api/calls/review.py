@@ -155,14 +155,18 @@ def petition_review(request: Caller, pk: int, *, root: str | None = None) -> Scr
 
 @call("GET petitions/<int:pk>/picker/", takes=Picking, gives=paging.page_of(Pick))
 def petition_picker(request: Caller, pk: int, *, q: str, under: str, **wanted: int) -> paging.Page:
-    """Search or browse the table, ordered by how well each subject fits this petition."""
+    """Search or browse the table, ordered by how well each subject fits this petition.
+
+    A search gives its best 30."""
     found = picks(current_engine(), query_for(petition_for(request.user, pk)), words=q, under=under)
     return paging.in_order(request, found, **wanted)
 
 
 @call("GET petitions/<int:pk>/history/", takes=paging.InOrder, gives=paging.page_of(Happening))
 def petition_history(request: Caller, pk: int, **wanted: int) -> paging.Page:
-    """List what has happened to it, newest first."""
+    """List what has happened to it, newest first.
+
+    It has every suggestion and decision, and the latest 200 of the other events."""
     history = history_of(request.user, petition_for(request.user, pk))
     nothing = dict.fromkeys(["event", "prediction", "decision"])
     return paging.in_order(request, [nothing | {"at": at, kind: row} for kind, at, row in history], **wanted)

@@ -64,7 +64,7 @@ class SubjectChange(Shape):
 def subject_list(request: Caller, *, q: str, under: str, **wanted: int) -> paging.Page:
     """Search the table, or list one level of it.
 
-    With neither `q` nor `under`, it lists the roots."""
+    With neither `q` nor `under`, it lists the roots. A search gives its best 60."""
     return paging.in_order(request, selectors.listed(current_table(), words=q, under=under), **wanted)
 
 

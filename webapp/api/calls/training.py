@@ -136,7 +136,7 @@ def training_detail(request: Caller) -> dict[str, Any]:
     return _training(Policy.current())
 
 
-@admin_call("PATCH training/", takes=TrainingPolicy, gives=Training)
+@admin_call("PATCH training/", takes=TrainingPolicy, example={"schedule": "0 2 * * *"}, gives=Training)
 def training_change(request: Caller, **fields: Any) -> dict[str, Any]:
     """Change when to train, and on how much."""
     policy = Policy.current()
@@ -153,7 +153,7 @@ def exclusion_list(request: Caller, **wanted: int) -> paging.Page:
     return paging.in_order(request, rows, **wanted)
 
 
-@admin_call("POST training/exclusions/", takes=Exclusion)
+@admin_call("POST training/exclusions/", takes=Exclusion, example={"source": "batch:1"})
 def exclusion_change(request: Caller, *, source: str, excluded: bool) -> None:
     """Leave a batch or a person out of training, or take it back. A change asks for a run."""
     if (found := exclusions.source_of(source)) is None:
