@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import socket
 import subprocess
 from pathlib import Path
 
@@ -61,16 +62,20 @@ def site(tmp_path_factory):
             "TRIAGEM_OIDC_ROLES": "admin=ti",
         }
         site.processes.append(start_nginx(site.home, port, site.port))
-        server = site.serve()
+        both = site.start("worker"), site.serve("--no-workers")
         site.admin = site.person("ana", "--role", "admin")
         site.api = Api(site.public, site.admin.headers["Authorization"].split()[1])
         site.api.verify = str(site.home / "certificate.pem")
         yield site
-        server.terminate()
-        server.wait()
+        for process in both:
+            process.terminate()
+            process.wait()
         logs = site.log + "".join(path.read_text() for path in site.home.glob("*.log"))
         assert not re.findall(f"{NAME}|/password/|first-run/|code=|sesame|Traceback", logs)
-        assert {json.loads(line)["process"] for line in site.log.splitlines()} >= {"web", "read", "scheduler"}
+        assert {json.loads(line)["process"] for line in site.log.splitlines()} >= {
+            "web",
+            "read-classify-train",
+        }
 
 
 @pytest.fixture
@@ -130,13 +135,28 @@ def test_no_uploaded_file_runs_under_any_name_and_a_pdf_still_shows_in_its_frame
     assert page.evaluate("localStorage.ran") is None
 
 
-def test_status_and_metrics_cover_every_process(site):
+def test_a_malformed_request_is_logged_without_being_quoted(site):
+    with socket.create_connection(("127.0.0.1", site.port)) as client:
+        client.sendall(f"GET /?q={NAME}\r\n\r\n".encode())
+        assert b" 400 " in client.recv(100)
+    assert ("gunicorn.error" in site.log, NAME in site.log) == (True, False)
+
+
+def test_the_workers_and_the_scheduler_of_serve_report_themselves(court):
+    beats = "select distinct queue from jobs_heartbeat"
+    until(lambda: len(court.query(beats)) == 4)
+    [status] = court.json("status")
+    assert sorted(one["queues"] for one in status["workers"]) == [["classify"], ["read"], ["train"]]
+    assert [one["machine"] for one in status["schedulers"]] == [socket.gethostname()]
+
+
+def test_metrics_cover_every_web_process(site):
     def metrics():
         with requests.Session() as http:  # A new connection each time, so that either web process may answer.
             http.trust_env = False
             return http.get(f"{site.url}/metrics", headers={"Authorization": "Bearer sesame"}).text
 
-    until(lambda: 'triagem_workers{queue="train"} 1' in (text := metrics()) and "schedulers 1" in text)
+    until(lambda: 'triagem_workers{queue="read"} 1' in metrics())
     for _ in range(10):
         site.api.get("subjects-that-are-not/", headers={"Connection": "close"})
     counted = 'triagem_request_seconds_count{method="GET",route="none",status="4xx"}'

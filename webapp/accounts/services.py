@@ -87,7 +87,7 @@ def password_link(user: User, *, author: User | None = None) -> str:
     _require_active(user)
     record(author, Action.CHANGED_PERSON, detail=f"{user.username}: password link")
     key = urlsafe_base64_encode(str(user.pk).encode())
-    return reverse("accounts:set-password", args=[key, default_token_generator.make_token(user)])
+    return _path("set-password", key, default_token_generator.make_token(user))
 
 
 def issue_token(user: User, *, author: User | None = None) -> str:
@@ -124,7 +124,7 @@ def first_run_link() -> str:
     """The path at which the first administrator is created. It works once, and replaces any earlier one."""
     code = secrets.token_urlsafe(16)
     Court.objects.filter(pk=Court.current().pk).update(first_run_code=code)
-    return reverse("accounts:first-run", args=[code])
+    return _path("first-run", code)
 
 
 def is_first_run_code(code: str) -> bool:
@@ -138,6 +138,11 @@ def create_first_admin(*, code: str, user: User) -> User:
         raise Conflict(_("This link has already been used."))
     user.role = Role.ADMIN
     return save_user(user=user)
+
+
+def _path(route: str, *arguments: str) -> str:
+    """From this app's routes alone, which are at the root, so that a command need not import every view."""
+    return reverse(route, urlconf="webapp.accounts.urls", args=arguments)
 
 
 def _validate(row: Model) -> None:
