@@ -36,6 +36,7 @@ COPIED = {
         "ready_at": "d.at",
         "prediction_id": "d.id",
         "decision_id": "case when d.tally is not null then d.id end",
+        "tally": "d.tally",
     },
     "petitions_prediction": {"id": "d.id", "petition_id": "d.id"},
     "review_decision": {
@@ -104,14 +105,20 @@ def grow(size: int, days: int, units: list[int]) -> None:
     with transaction.atomic(), connection.cursor() as cursor:
         columns = DRAWN.format(moment=connection.data_types["DateTimeField"])
         cursor.execute(f"create temporary table drawn ({columns})")
-        cursor.executemany(f"insert into drawn values ({', '.join(['%s'] * 8)})", rows)
+        if connection.vendor == "postgresql":
+            cursor.execute("set local session_replication_role = replica")  # Skips the foreign keys' checks.
+            with cursor.copy("copy drawn from stdin") as copy:
+                for row in rows:
+                    copy.write_row(row)
+        else:
+            cursor.executemany(f"insert into drawn values ({', '.join(['%s'] * 8)})", rows)
         for table, own in COPIED.items():
             names = [column.name for column in connection.introspection.get_table_description(cursor, table)]
             values = ", ".join(own.get(name, f'one."{name}"') for name in names)
             which = "where d.tally is not null" if table == "review_decision" else ""
             cursor.execute(f"insert into {table} select {values} from {table} one, drawn d {which}")
-        if connection.vendor == "postgresql":
-            cursor.execute("analyze")  # As autovacuum would have.
+    if connection.vendor == "postgresql":
+        connection.cursor().execute("vacuum analyze")  # As autovacuum would have.
     connection.close()
 
 

@@ -193,8 +193,8 @@ def test_figures_follow_at_once_what_a_reviewer_may_see(clerk, reviewer, admin, 
 
 def copies(petition, count):
     """Many more decided like it, without the cost of deciding each."""
-    decision = Petition.objects.get(pk=petition.pk).decision
-    made = (Petition(unit=petition.unit, state="decided", decision=decision) for _ in range(count - 1))
+    tally = Petition.objects.get(pk=petition.pk).tally
+    made = (Petition(unit=petition.unit, state="decided", tally=tally) for _ in range(count - 1))
     Petition.objects.bulk_create(made)
 
 

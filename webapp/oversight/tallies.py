@@ -38,9 +38,9 @@ class _UnixTime(models.Func):
 
 def decided_since(petitions: QuerySet[Petition], tick: int) -> Tally:
     """Of the decisions in force, in the order in which their petitions left the queue."""
-    tally, hidden = F("decision__tally"), Tally(0, way=Way.UNSETTLED).packed()
+    tally, hidden = F("tally"), Tally(0, way=Way.UNSETTLED).packed()
     shown = Case(When(referral=Referral.NONE, then=tally), default=tally.bitor(hidden))
-    return Tally.unpacked(_sorted(petitions.filter(decision__tally__gte=Tally(tick).packed()), shown))
+    return Tally.unpacked(_sorted(petitions.filter(tally__gte=Tally(tick).packed()), shown))
 
 
 def between(tallies: Tally, start: int, end: int) -> Tally:

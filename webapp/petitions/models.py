@@ -88,6 +88,8 @@ class Petition(Leased):
     area = models.CharField(max_length=30, blank=True)
     confidence = models.FloatField(default=0)
     margin = models.FloatField(default=0)
+    tally = models.BigIntegerField(null=True)
+    """Copied from the decision in force, so that the dashboard reads one index and no table."""
 
     referral = models.CharField(max_length=10, choices=Referral, blank=True, db_index=True)
     revision = models.PositiveIntegerField(default=0)
@@ -100,6 +102,11 @@ class Petition(Leased):
             models.Index(fields=["step", "turn", "id"]),
             models.Index(fields=["state", "margin", "id"]),
             models.Index(fields=["state", "-confidence", "id"]),
+            models.Index(
+                fields=["unit", "tally", "referral", "sealed", "uploader", "id"],
+                condition=models.Q(tally__isnull=False),
+                name="dashboard",
+            ),
         ]
 
     def get_absolute_url(self) -> str:
