@@ -56,7 +56,13 @@ def fill_the_queue(api: Api, first: int) -> None:
 
 def fuzz(site: Installation, api: Api, *options: str) -> bool:
     command = [str(Path(sys.executable).with_name("st")), "--config-file", str(CONFIGURATION), "run"]
-    command += [f"{site.url}/api/v1/schema/", "--header", f"Authorization: {api.headers['Authorization']!s}"]
+    command += [
+        "schema.json",
+        "--url",
+        site.url,
+        "--header",
+        f"Authorization: {api.headers['Authorization']!s}",
+    ]
     return subprocess.run([*command, *options], cwd=site.home, env=site.environment).returncode == 0
 
 
@@ -64,7 +70,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--examples", default="20", help="for each call, beside the boundary values")
     parser.add_argument("--seed", default="1")
-    parser.add_argument("--only", default=".", help="a regular expression for the calls' operation ids")
+    parser.add_argument("--only", default="", help="a regular expression for the calls' operation ids")
     parser.add_argument("--roles", nargs="+", choices=["clerk", "admin"], default=["clerk", "admin"])
     wanted = parser.parse_args()
     common, passed = ["--max-examples", wanted.examples, "--seed", wanted.seed], []
@@ -78,12 +84,13 @@ def main() -> int:
         site.serve("--no-workers")
         site.start("worker", "--queues", "read", "classify")  # Runs and evaluations are only queued.
         keeper = site.person("keeper", "--role", "admin")
+        (site.home / "schema.json").write_bytes(keeper.get("schema/").content)
         keeper.patch("rate-limits/", json={"costly": None}).raise_for_status()
         for number, role in enumerate(wanted.roles, 1):
             fill_the_queue(api := site.person(role, "--role", role), 100 * number)
             chosen = f"^(?!{'|'.join([NEVER, *LAST])}).*({wanted.only})"
             passed.append(fuzz(site, api, *common, "--include-operation-id-regex", chosen))
-        for number, chosen in enumerate(LAST if wanted.only == "." else []):
+        for number, chosen in enumerate(LAST if "admin" in wanted.roles and not wanted.only else []):
             api = site.person(f"last{number}", "--role", "admin")
             options = ["--phases=coverage,fuzzing", "--include-operation-id-regex", chosen]
             passed.append(fuzz(site, api, *common, *options))

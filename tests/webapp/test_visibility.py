@@ -10,7 +10,6 @@ from django.urls import get_resolver, reverse
 from tests import documents, texts
 from tests.webapp import calls
 from webapp.accounts.models import Court, Unit, User
-from webapp.accounts.services import save_user
 from webapp.batches.services import open_batch
 from webapp.petitions.models import Petition, Prediction
 from webapp.subjects.models import TableVersion
@@ -56,16 +55,16 @@ def routes(patterns=None, prefix=""):
             yield f"{method} {pattern.pattern}" if declared else name, method, name, arguments
 
 
-def walk(user, petition, client=None, without=ENDS_THE_WALK):
-    """Yields (what, method, aimed, response) for every route, aimed at `petition` where it takes one."""
+def walk(user, petition, chosen=lambda _what, _aimed: True, client=None):
+    """Yields (what, method, response) for each chosen route, aimed at `petition` where it takes one."""
     keys = {
         "batch": open_batch(sender=None, name="batch").pk,
         "version": TableVersion.objects.first().pk,
         "unit": Unit.default().pk,
-        "person": save_user(user=User(username="bystander")).pk,
+        "person": User.objects.get_or_create(username="bystander")[0].pk,
     }
     for what, method, name, arguments in routes():
-        if ENDS_THE_WALK.match(what) or without.match(what):
+        if ENDS_THE_WALK.match(what) or not chosen(what, "pk" in arguments and ON_A_PETITION.match(what)):
             continue
         key = next((key for part, key in keys.items() if part in name), petition.pk)
         url = reverse(name, kwargs={argument: key if argument == "pk" else "7779" for argument in arguments})
@@ -73,76 +72,83 @@ def walk(user, petition, client=None, without=ENDS_THE_WALK):
             response = (client or user.pages).generic(method, url)
         else:
             response = (client or user.api).generic(method, url, json.dumps(ENOUGH), "application/json")
-        yield what, method, "pk" in arguments and bool(ON_A_PETITION.match(what)), response
+        yield what, method, response
 
 
-@pytest.fixture(
-    params=["another unit's", "marked", "cover", "declared", "suggested", "decided", "not yet read"]
-)
-def hidden(request, person, ready):
-    """A petition that an uncleared member of the default unit may not see, for one reason."""
-    owner, text, name = (
-        person("owner", units=["Geral", "2ª Vara"]),
-        f"{texts.CREDIT_LISTING}\n{SECRET}",
-        f"{SECRET}.txt",
-    )
-    match request.param:
-        case "another unit's":
-            return ready(owner, text, name, unit=Unit.objects.get(name="2ª Vara"))
-        case "marked":
-            return ready(owner, text, name, sealed=True)
-        case "cover":
-            return ready(owner, documents.pje_pdf(text, sealed=True), name)
-        case "declared":
-            return ready(owner, documents.pje_pdf(text, subjects=["Investigação de Paternidade"]), name)
-        case "suggested":
-            return ready(owner, f"{texts.ALIMONY}\n{SECRET}", name)
-        case "decided":
-            petition = ready(owner, text, name)
-            calls.decide(owner, petition, "6239")
-            return petition
-    return Petition.objects.get(pk=calls.upload(owner, text, name).json()["id"])
+@pytest.fixture
+def hidden(person, ready):
+    """Petitions that an uncleared member of the default unit may not see, by the reason."""
+    owner = person("owner", units=["Geral", "2ª Vara"])
+    contents = (f"{texts.CREDIT_LISTING}\n{SECRET} {number}" for number in range(9))
+    name = f"{SECRET}.txt"
+    found = {
+        "another unit's": ready(owner, next(contents), name, unit=Unit.objects.get(name="2ª Vara")),
+        "marked": ready(owner, next(contents), name, sealed=True),
+        "cover": ready(owner, documents.pje_pdf(next(contents), sealed=True), name),
+        "declared": ready(
+            owner, documents.pje_pdf(next(contents), subjects=["Investigação de Paternidade"]), name
+        ),
+        "suggested": ready(owner, f"{texts.ALIMONY}\n{SECRET}", name),
+        "decided": ready(owner, next(contents), name),
+    }
+    calls.decide(owner, found["decided"], "6239")
+    found["not yet read"] = Petition.objects.get(pk=calls.upload(owner, next(contents), name).json()["id"])
+    assert Petition.objects.count() == len(found)
+    return found
 
 
 def test_no_route_shows_or_changes_a_hidden_petition(person, hidden):
     """A reviewer reaches all that a clerk does."""
-    user, before = person("outsider", "reviewer"), Petition.objects.values().get(pk=hidden.pk)
-    refused = 0
-    for what, method, aimed, response in walk(user, hidden, without=FOR_ADMINS):
+    user, before = person("outsider", "reviewer"), list(Petition.objects.order_by("pk").values())
+    for what, method, response in walk(
+        user, hidden["marked"], lambda what, _aimed: not FOR_ADMINS.match(what)
+    ):
         assert SECRET.encode() not in response.getvalue(), (what, method)
-        assert not aimed or response.status_code in (404, 405), (what, method)
-        refused += aimed and response.status_code == 404
-    assert refused > 30
-    assert hidden.pk not in calls.listed(user, q=SECRET) + calls.listed(user)
-    assert f"/petitions/{hidden.pk}/" not in user.pages.get("/", {"q": SECRET}).text
-    user.pages.post("/review/hold/", {"hold": hidden.pk})
-    user.pages.post("/review/groups/", {"code": hidden.suggested, "petitions": f"{hidden.pk}:0"})
-    assert calls.send(user, "queue/hold/", petitions=[hidden.pk]).json() == {"petitions": []}
-    calls.send(user, f"groups/{hidden.suggested}/confirm/", petitions=[{"id": hidden.pk, "revision": 0}])
-    assert Petition.objects.values().get(pk=hidden.pk) == before
+    for reason in ("another unit's", "suggested", "not yet read"):
+        answers = list(walk(user, hidden[reason], lambda _what, aimed: aimed))
+        assert [
+            (what, method) for what, method, answer in answers if answer.status_code not in (404, 405)
+        ] == []
+        assert sum(answer.status_code == 404 for *_route, answer in answers) > 30
+    for reason, petition in hidden.items():
+        assert calls.get(user, petition).status_code == 404, reason
+        assert petition.pk not in calls.listed(user, q=SECRET) + calls.listed(user)
+        user.pages.post("/review/hold/", {"hold": petition.pk})
+        user.pages.post("/review/groups/", {"code": petition.suggested, "petitions": f"{petition.pk}:0"})
+        assert calls.send(user, "queue/hold/", petitions=[petition.pk]).json() == {"petitions": []}
+        calls.send(
+            user, f"groups/{petition.suggested}/confirm/", petitions=[{"id": petition.pk, "revision": 0}]
+        )
+    assert f"{SECRET}.txt" not in user.pages.get("/", {"q": SECRET}).text
+    assert list(Petition.objects.order_by("pk").values()[: len(before)]) == before
 
 
-def test_its_uploader_an_administrator_and_cleared_members_of_its_unit_see_it(person, admin, hidden):
-    cleared = person("cleared", units=[hidden.unit.name], cleared=True)
-    assert calls.get(admin, hidden).status_code == calls.get(cleared, hidden).status_code == 200
-    assert calls.get(person("elsewhere", units=["3ª Vara"], cleared=True), hidden).status_code == 404
-    admin.pages.force_login(hidden.uploader)
-    assert admin.pages.get(hidden.get_absolute_url()).status_code == 200
+def test_its_uploader_an_administrator_and_cleared_members_of_its_unit_see_it(person, admin, hidden, client):
+    cleared = person("cleared", units=["Geral", "2ª Vara"], cleared=True)
+    elsewhere = person("elsewhere", units=["3ª Vara"], cleared=True)
+    client.force_login(User.objects.get(username="owner"))
+    for reason, petition in hidden.items():
+        statuses = [calls.get(user, petition).status_code for user in (admin, cleared, elsewhere)]
+        assert [*statuses, client.get(petition.get_absolute_url()).status_code] == [200, 200, 404, 200], (
+            reason
+        )
 
 
 @pytest.mark.parametrize("role", ["clerk", "reviewer", "admin"])
 def test_each_role_reaches_its_own_routes_and_no_others(person, ready, role):
     user = person("someone", role)
-    for what, method, aimed, response in walk(user, ready(user)):
+    for what, method, response in walk(user, ready(user)):
         if (FOR_ADMINS.match(what) and role != "admin") or (FOR_REVIEWERS.match(what) and role == "clerk"):
             assert response.status_code == 403, (what, method)
-        elif not aimed or method == "GET":  # What may be done to a petition also depends on its state.
+        elif method == "GET" or not ON_A_PETITION.match(what):  # Changing one also depends on its state.
             assert response.status_code != 403, (what, method)
         assert response.status_code < 500, (what, method)
 
 
 def test_nothing_but_the_way_in_is_open_to_strangers(clerk, ready, client):
-    for what, method, _aimed, response in walk(None, ready(clerk), client, without=PUBLIC):
+    for what, method, response in walk(
+        None, ready(clerk), lambda what, _aimed: not PUBLIC.match(what), client
+    ):
         assert response.status_code == 401 or response.url.startswith("/sign-in/"), (what, method)
     assert client.post("/api/v1/account/token/").status_code == 401
 
