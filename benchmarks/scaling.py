@@ -40,13 +40,13 @@ def main() -> int:
         site.start("worker", "--queues", "classify")
         site.serve("--no-workers")
         for workers in (1, 2):
-            site.start("worker", "--queues", "read")
+            court.running[f"read {workers}"] = site.start("worker", "--queues", "read")
             until(lambda: court.count("jobs_heartbeat where queue = 'read'") == workers)  # noqa: B023
             pages_a_second(court, admin, scans, 4 * workers - 2)  # Loads Tesseract and the engine.
+            before = court.cpu_seconds()["read"]
             rates.append(pages_a_second(court, admin, scans, options.pages))
-            print(
-                f"{workers} worker(s): {rates[-1]:.2f} pages a second, over {options.pages} pages", flush=True
-            )
+            each = (court.cpu_seconds()["read"] - before) / options.pages
+            print(f"With {workers}: {rates[-1]:.2f} pages a second, {each:.2f} CPU seconds each", flush=True)
     print(f"Ratio: {rates[1] / rates[0]:.2f}")
     return setups.verdict([f"{GOAL}x with two workers"] if rates[1] < GOAL * rates[0] else [])
 

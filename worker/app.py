@@ -10,7 +10,6 @@ if not apps.ready:
     django.setup()
 
 from webapp.jobs.queues import Queue, celery_app
-from worker.readers import THREADS
 from worker.schedule import schedule
 
 app = celery_app()
@@ -18,9 +17,9 @@ app.conf.update(
     imports=["worker.tasks", "worker.presence", "worker.sweeping"],
     task_queues={queue.value: {} for queue in Queue},
     task_default_queue=Queue.CLASSIFY.value,
-    # Files are read in processes of their own, which carry the time and memory limits.
+    # A message only starts its task, on the threads of `sweeping`.
     worker_pool="threads",
-    worker_concurrency=THREADS,
+    worker_concurrency=1,
     # A message is only a nudge, so holding many delays no work, while a full window would delay the next one.
     worker_prefetch_multiplier=0,
     worker_enable_remote_control=False,

@@ -2,21 +2,25 @@
 
 import logging
 from collections.abc import Callable
-from functools import wraps
+from concurrent.futures import ThreadPoolExecutor
 from threading import Thread
 from typing import Any
 
 from celery import shared_task, signals
-from django.db import connection
+from django.db import close_old_connections
 
 from webapp.jobs.outages import is_outage
 from webapp.operations.redaction import Plain
+from worker.readers import THREADS
 from worker.schedule import SWEEP_SECONDS, SWEEPS
 from worker.slots import stopping
 
 logger = logging.getLogger(__name__)
 
 Job = Callable[[], None]
+
+_threads = ThreadPoolExecutor(THREADS)
+"""Messages and sweeps share these, and each keeps its connection: a new one costs more than a sweep does."""
 
 
 @signals.celeryd_after_setup.connect
@@ -28,7 +32,7 @@ def start_sweeping(instance: Any, **_: Any) -> None:
     def sweep() -> None:
         while not stopping.is_set():
             for job in jobs:
-                in_background(job)
+                job()
             stopping.wait(SWEEP_SECONDS)
 
     Thread(target=sweep, daemon=True).start()
@@ -40,27 +44,25 @@ def stop_sweeping(**_: Any) -> None:
 
 
 def task(name: str) -> Callable[[Job], Job]:
-    """Makes a function a Celery task, for which an outage is one line in the log. A later run tries again."""
+    """Makes a function a Celery task. Calling it starts it in the background, in this worker."""
 
     def register(work: Job) -> Job:
-        @wraps(work)
-        def run() -> None:
-            try:
-                work()
-            except Exception as error:
-                if is_outage(error):
-                    logger.warning("Work waits for the database or the disk: %s", error)
-                else:
-                    logger.exception("The %s task failed", Plain(name))
-            finally:
-                connection.close()
+        def start() -> None:
+            if not stopping.is_set():
+                _threads.submit(_run, name, work)
 
-        shared_task(name=name)(run)
-        return run
+        shared_task(name=name)(start)
+        return start
 
     return register
 
 
-def in_background(job: Job) -> None:
-    """Runs a task in this worker, which waits for it before it exits."""
-    Thread(target=job, daemon=False).start()
+def _run(name: str, work: Job) -> None:
+    try:
+        close_old_connections()
+        work()
+    except Exception as error:
+        if is_outage(error):
+            logger.warning("Work waits for the database or the disk: %s", error)
+        else:
+            logger.exception("The %s task failed", Plain(name))

@@ -4,6 +4,7 @@ from classifier.reading.sandbox import Reader
 from webapp.batches.loading import work_on_next
 from webapp.batches.services import LOAD_TASK
 from webapp.evaluation import services as evaluations
+from webapp.oversight import searching
 from webapp.petitions import originals
 from webapp.petitions.classifying import classify_next
 from webapp.petitions.reading import read_next, resume_scans, unclaimed
@@ -12,7 +13,7 @@ from webapp.training.runs import run_next
 from webapp.upkeep import chores
 from worker import readers
 from worker.slots import Slots
-from worker.sweeping import in_background, task
+from worker.sweeping import task
 
 loader, classifier, trainer, caretaker = (Slots([None]) for _ in range(4))
 
@@ -26,7 +27,7 @@ def read() -> None:
 
 def _read_with_help(reader: Reader) -> bool:
     if readers.general.has_room and unclaimed()[1:2].exists():
-        in_background(read)
+        read()
     return read_next(reader)
 
 
@@ -52,7 +53,7 @@ def classify() -> None:
 
 @task("train")
 def train() -> None:
-    trainer.drain(lambda _: run_next() or evaluations.run_next())
+    trainer.drain(lambda _: run_next() or evaluations.run_next() or searching.run_next())
 
 
 @task("consider_training")

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable
 from threading import Event, Thread
 
-from django.db import Error, connection
+from django.db import Error, close_old_connections, connection
 
 logger = logging.getLogger(__name__)
 
@@ -16,11 +16,11 @@ def repeat(action: Callable[[], object], *, seconds: float, until: Event | None 
     def loop() -> None:
         while not stopped.wait(seconds):
             try:
+                close_old_connections()
                 action()
             except Error as error:
                 logger.warning("The database is not answering: %s", error)
-            finally:
-                connection.close()
+        connection.close()
 
     Thread(target=loop, daemon=True).start()
     return stopped
