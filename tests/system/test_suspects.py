@@ -19,6 +19,6 @@ def test_a_reviewer_asks_for_a_search_and_answers_by_keyboard(court, window, tmp
     expect(page.locator(".progress")).to_contain_text("A conferir: 0 · Mantidos: 1 · Corrigidos: 1")
     links = page.locator('[data-key="o"]').all()
     keys = [link.get_attribute("href").split("/")[2] for link in links]
-    assert [reviewer.petition(key)["decision"]["main"]["code"] for key in keys] == [LUGGAGE, EVICTION]
+    assert [reviewer.petition(key)["decision"]["main"] for key in keys] == [LUGGAGE, EVICTION]
     page.keyboard.press("Enter")
     expect(page.locator(".empty")).to_contain_text("Nenhum assunto duvidoso")
