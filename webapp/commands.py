@@ -1,6 +1,9 @@
 """The base of every `triagem` command."""
 
 import json
+import os
+import signal
+import sys
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
@@ -24,6 +27,9 @@ class TriagemCommand(BaseCommand):
             return super().execute(*args, **options)
         except Refused as refusal:
             raise CommandError(refusal) from refusal
+        except BrokenPipeError:  # As after `| head`.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(128 + signal.SIGPIPE)
 
     def write_json(self, value: object) -> None:
         # Left as ASCII, so that no line or paragraph separator in a text can split the line.

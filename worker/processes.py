@@ -15,6 +15,7 @@ from typing import Any
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.db import Error, connection
+from django.urls import reverse
 
 from webapp.jobs.queues import Queue
 from webapp.operations.logs import logging_as
@@ -85,9 +86,10 @@ def _log_through_django(arbiter: object) -> None:
 
 
 def _warm_up() -> None:
-    """So that the first clerk does not wait for the engine or the picker's index."""
+    """So that the first clerk does not wait for the views, the engine or the picker's index."""
     from webapp.training.serving import current_engine
 
+    reverse("health")  # Imports every view.
     with suppress(Error):
         current_engine().table.search.find("")
     connection.close()
