@@ -15,7 +15,8 @@ from django.utils.duration import duration_iso_string
 from webapp.upkeep.schema import Migration, query, quoted
 
 CHUNK_CHARACTERS = 4 * 2**20
-MOST_VARIABLES = 30_000
+MOST_VARIABLES = 3_000
+"""To a statement. `sqlite3` keeps its last 128 statements, each as large as its variables are many."""
 
 Table = type[models.Model]
 Row = list[Any]
