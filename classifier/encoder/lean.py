@@ -13,7 +13,9 @@ from classifier.evidence.arrays import Array
 _KINDS = {"bert", "camembert", "roberta", "xlm-roberta"}
 _MOST_LAYERS_ESTIMATED = 3
 """With more, estimating the last one's mean saves too little."""
-_SAMPLED_ONE_IN = 8
+_LEAST_TOKENS_ESTIMATED = 48
+_MOST_ERROR = 0.2
+"""Of the estimate, as a share of how far windows differ from one another."""
 
 
 class Lean(nn.Module):
@@ -35,6 +37,15 @@ class Lean(nn.Module):
         self._layers = nn.ModuleList(map(_Layer, network.body.encoder.layer))
         self._with_words = bool(network.options.word_epochs)
         del network.body.encoder
+        self.estimates = False
+
+    def estimate_if_close(self, sample: Sequence[Array]) -> None:
+        """Only the mean of the last states is used, and in some encoders fewer tokens give it well."""
+        if len(self._layers) <= _MOST_LAYERS_ESTIMATED:
+            exact = self.read(sample)[..., : self._words.embedding_dim]
+            self.estimates = True
+            error = self.read(sample)[..., : self._words.embedding_dim] - exact
+            self.estimates = bool(error.square().mean() < _MOST_ERROR**2 * exact.var(0).mean())
 
     def read(self, windows: Sequence[Array]) -> Tensor:
         """As `Network.read`, for windows of one length."""
@@ -43,8 +54,12 @@ class Lean(nn.Module):
         *layers, last = self._layers
         for layer in layers:
             states = layer(states)
-        estimate = len(self._layers) <= _MOST_LAYERS_ESTIMATED and words.shape[1] >= 4 * _SAMPLED_ONE_IN
-        means: Tensor = last(states, sampled=estimate).mean(1)
+        width = words.shape[1]
+        states = last(states, thinned=self.estimates and width >= _LEAST_TOKENS_ESTIMATED)
+        # The marks at the two ends stand for themselves, and the other states for all the tokens between.
+        means: Tensor = states.mean(1)
+        if states.shape[1] < width:
+            means = (states[:, 0] + states[:, -1] + (width - 2) * states[:, 1:-1].mean(1)) / width
         if self._with_words:
             means = torch.cat([means, words.mean(1)], 1)
         return means[:, None].expand(-1, LEVELS, -1)
@@ -63,18 +78,24 @@ class _Layer(nn.Module):
         self._widen, self._narrow = layer.intermediate.dense, layer.output.dense
         self._last_norm = layer.output.LayerNorm
 
-    def forward(self, states: Tensor, *, sampled: bool = False) -> Any:
-        """With `sampled`, only the mean of what it returns is of use."""
-        query, key, value = self._project(states).unflatten(2, (3, self._heads, -1)).permute(2, 0, 3, 1, 4)
-        heard = nn.functional.scaled_dot_product_attention(query, key, value).transpose(1, 2).flatten(2)
-        states = self._first_norm(self._mix(heard).add_(states))
+    def forward(self, states: Tensor, *, thinned: bool = False) -> Any:
+        """With `thinned`, every token is attended to, but half attend, and an eighth reach the output."""
+        query, key, value = self._project(states).unflatten(2, (3, self._heads, -1)).unbind(2)
+        if thinned:
+            states, query = _thin(states, 2), _thin(query, 2)
+        heard = nn.functional.scaled_dot_product_attention(
+            *(part.transpose(1, 2) for part in (query, key, value))
+        )
+        states = self._first_norm(self._mix(heard.transpose(1, 2).flatten(2)).add_(states))
         wide = torch.ops.aten.gelu_(self._widen(states))
-        if sampled:
-            states, wide = _sample(states), _sample(wide)
+        if thinned:
+            states, wide = _thin(states, 4), _thin(wide, 4)
         return self._last_norm(self._narrow(wide).add_(states))
 
 
-def _sample(values: Tensor) -> Tensor:
-    """Some of the tokens, moved to have the mean of all. A product keeps that mean; a norm nearly does."""
-    some = values[:, 1:-1:_SAMPLED_ONE_IN]
-    return some + (values.mean(1, keepdim=True) - some.mean(1, keepdim=True))
+def _thin(values: Tensor, one_in: int) -> Tensor:
+    """The two ends, and some of the tokens between, moved to have the mean of them all."""
+    between = values[:, 1:-1]
+    some = between[:, ::one_in]
+    moved = some + (between.mean(1, keepdim=True) - some.mean(1, keepdim=True))
+    return torch.cat([values[:, :1], moved, values[:, -1:]], 1)

@@ -15,12 +15,13 @@ from classifier.encoder.contract import SHAPE, TOKENIZER, WEIGHTS, Paths
 from classifier.encoder.hardware import Memory, has_bf16
 from classifier.encoder.lean import Lean
 from classifier.encoder.network import Network
-from classifier.encoder.options import Options
+from classifier.encoder.options import Options, Strategy
 from classifier.encoder.pretrained import rebuild
 from classifier.encoder.rounding import SAMPLE, round_layers
 from classifier.encoder.windows import Cutter
 from classifier.evidence.arrays import Array
 
+_SAMPLE_WINDOW = 128
 _TOKENS_IN_CACHE = 640
 """Eight-bit products of more at once are slower."""
 
@@ -63,7 +64,7 @@ class Predictor:
         self.network.to(device).eval()
         self._memory = Memory(device)
         self._read_rounded = (
-            _rounded(self.network, self.cutter) if device.type == "cpu" and not exact else None
+            _rounded(self.network, self.cutter.tokenizer) if device.type == "cpu" and not exact else None
         )
         if device.type == "cuda" and has_bf16(device) and not exact:
             # Not the buffers: some hold the frequencies of positions, which need every digit.
@@ -85,11 +86,16 @@ class Predictor:
 
 
 @torch.no_grad()
-def _rounded(network: Network, cutter: Cutter) -> Callable[[Sequence[Array]], Tensor]:
-    reader = Lean(network) if Lean.suits(network) else network
-    layers = reader if isinstance(reader, Lean) else network.body
-    round_layers(layers, lambda: reader.read(list(*cutter.cut([SAMPLE]))))
-    return reader.read
+def _rounded(network: Network, tokenizer: Tokenizer) -> Callable[[Sequence[Array]], Tensor]:
+    whole = Options(strategy=Strategy.MEAN, window=min(network.options.window, _SAMPLE_WINDOW), overlap=0)
+    sample = list(*Cutter(tokenizer, whole).cut([SAMPLE]))
+    if not Lean.suits(network):
+        round_layers(network.body, lambda: network.read(sample))
+        return network.read
+    lean = Lean(network)
+    lean.estimate_if_close(sample)
+    round_layers(lean, lambda: lean.read(sample))
+    return lean.read
 
 
 def _cache_sized(text: Array) -> Iterator[list[Array]]:

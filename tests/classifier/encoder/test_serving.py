@@ -16,25 +16,40 @@ from tests.classifier.encoder import tiny
 LABELS = [(tuple(tiny.TABLE.path(code)),) for code in tiny.CLUES]
 
 
-def untrained(kind="bert", layers=2, **options):
+def untrained(kind="bert", **options):
     """Its weights are large enough for every layer to matter."""
     torch.manual_seed(0)
-    body = AutoModel.from_config(tiny.config(kind, num_hidden_layers=layers, initializer_range=0.15))
+    body = AutoModel.from_config(tiny.config(kind, initializer_range=0.15))
     body.pooler = None
     network = Network(body, LABELS, Options(**{"window": 48} | options)).eval()
     torch.nn.init.normal_(network.heads[-1].weight, std=0.2)
     return network
 
 
+def windows(width, seed=0):
+    return list(np.random.default_rng(seed).integers(len(tiny.WORDS), size=(4, width)))
+
+
 @pytest.mark.parametrize("kind", ["bert", "roberta", "xlm-roberta", "camembert"])
-@pytest.mark.parametrize(("layers", "width", "error"), [(4, 48, 1e-5), (2, 2, 1e-5), (2, 48, 0.05)])
 @torch.no_grad()
-def test_the_lean_pass_is_the_stock_one_or_for_few_layers_a_close_estimate(kind, layers, width, error):
-    network = untrained(kind, layers, word_epochs=1)
-    windows = list(np.random.default_rng(0).integers(len(tiny.WORDS), size=(3, width)))
-    stock = network.read(windows)
+def test_the_lean_pass_gives_what_the_stock_one_does(kind):
+    network = untrained(kind, word_epochs=1)
+    stock = [network.read(windows(width)) for width in (2, 48)]
     assert Lean.suits(network)
-    assert (Lean(network).read(windows) - stock).norm() < error * stock.norm()
+    lean = Lean(network)
+    torch.testing.assert_close([lean.read(windows(width)) for width in (2, 48)], stock)
+
+
+@pytest.mark.parametrize(("gain", "close"), [(10, True), (0.1, False)])
+@torch.no_grad()
+def test_the_last_layer_is_estimated_only_where_that_comes_close(gain, close):
+    network = untrained()
+    for part in (network.body.encoder.layer[-1].output, network.body.encoder.layer[-1].attention.output):
+        part.dense.weight *= gain
+    stock, lean = network.read(windows(70)), Lean(network)
+    lean.estimate_if_close(windows(70, seed=1))
+    error = (lean.read(windows(70)) - stock).norm() / (stock - stock.mean(0)).norm()
+    assert (lean.estimates, error > 1e-4, error < 0.2) == (close, close, True)
 
 
 @torch.no_grad()
