@@ -3,6 +3,7 @@
 import inspect
 from functools import cache
 from importlib.metadata import version
+from threading import Lock
 from typing import Any, cast
 
 from django.utils import translation
@@ -60,6 +61,8 @@ SCHEMES = {
         {"type": "http", "scheme": "basic", "description": "Only for Sinapses. The password is the token."},
     ),
 }
+_patching = Lock()
+"""The library's settings are global, and two threads may get the first request together."""
 
 
 @cache
@@ -75,7 +78,7 @@ def document() -> dict[str, Any]:
         "POSTPROCESSING_HOOKS": [],  # Enums stay in their fields, and need no names.
         "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
     }
-    with patched_settings(settings), translation.override("en"):
+    with _patching, patched_settings(settings), translation.override("en"):
         found: dict[str, Any] = SchemaGenerator().get_schema(public=True)  # type: ignore[no-untyped-call]
     return found
 
@@ -157,7 +160,7 @@ class CallSchema(AutoSchema):
     def _errors(self) -> list[int]:
         call, changes = self.call, self.method != "GET"
         absent = {
-            403: not changes and call.role not in ROLES,
+            403: not (changes or call.takes or call.role in ROLES),  # A query may name a barred lane.
             404: not (call.takes or "<" in call.route),
             409: not changes,
             413: not changes,

@@ -60,6 +60,7 @@ def test_a_held_petition_is_nobody_elses_until_it_is_released(clerk, colleague, 
     calls.send(clerk, "queue/release/", petitions=[petition.pk])
     calls.post(colleague, petition, "skip")
     assert calls.read(colleague, "queue/") == {"left": "1", "skipped": "1", "coming": "0"}
+    assert colleague.api.get("/api/v1/queue/?lane=referred").status_code == 403
     calls.send(colleague, "queue/unskip/")
     assert colleague.api.post("/api/v1/queue/next/?area=899").status_code == 204
     assert calls.take_next(colleague) == petition.pk
