@@ -44,6 +44,8 @@ class Model:
     case_ids: list[str] = field(default_factory=list)
     judged_on: list[int] = field(default_factory=list)
     """The text hashes of the cases held out when it was trained."""
+    judged_as: list[tuple[list[str], float]] = field(default_factory=list)
+    """For each of those, the subject that it had and that decision's weight. Release 0.1.0 kept none."""
 
     def save(self, folder: Path, card: dict[str, Any]) -> None:
         """Create `folder`, whole or not at all."""
@@ -52,7 +54,7 @@ class Model:
         draft = folder.with_name(f".{folder.name}-{uuid4().hex}")
         draft.mkdir(parents=True)
         ranker = {name: getattr(self, name) for name in ("labels", "read_as", "weights", "complements")}
-        cases = {"case_ids": self.case_ids, "judged_on": self.judged_on}
+        cases = {"case_ids": self.case_ids, "judged_on": self.judged_on, "judged_as": self.judged_as}
         (draft / _RANKER).write_text(json.dumps({"format": FORMAT} | ranker), encoding="utf-8")
         (draft / CASES).write_text(json.dumps(cases), encoding="utf-8")
         (draft / CARD).write_text(json.dumps(card, indent=2), encoding="utf-8")

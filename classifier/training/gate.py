@@ -10,6 +10,7 @@ import numpy as np
 
 from classifier.evidence.arrays import Array, top_columns
 from classifier.evidence.batch import Batch
+from classifier.evidence.columns import Columns
 from classifier.ranking.guided import GuidedRanker
 from classifier.ranking.learned import LearnedRanker
 from classifier.ranking.model import Model
@@ -63,7 +64,7 @@ def judge(cases: Split, guided: GuidedRanker, challenger: Model, champion: Model
     """With no champion, the challenger faces the guide alone."""
     groups = {
         name: _duels(group[:_MOST_JUDGED], guided, [challenger, champion])
-        for name, group in _groups(cases, champion).items()
+        for name, group in _groups(cases, champion, guided.columns).items()
     }
     everything = list(chain.from_iterable(groups.values()))
     checks = [check for name, duels in groups.items() for check in _checks(name, duels)]
@@ -72,7 +73,8 @@ def judge(cases: Split, guided: GuidedRanker, challenger: Model, champion: Model
     failures = {check["failure"] for check in checks}
     verdict = next((one for one in (Verdict.RANDOM_LABELS, Verdict.WORSE) if one in failures), None)
     # The same cases whoever the champion is, so that the scores can be reproduced without it.
-    scored = sorted(groups["earlier"] + groups["recent"], key=lambda duel: duel.case[:3])[:_MOST_JUDGED]
+    as_they_stand = [duel for duel in groups["earlier"] + groups["recent"] if duel.case.weight]
+    scored = sorted(as_they_stand, key=lambda duel: duel.case[:3])[:_MOST_JUDGED]
     return Judgement(
         verdict or (Verdict.BETTER if _clearly_positive(_gains(everything)[:, :2]) else Verdict.NOT_WORSE),
         {
@@ -83,9 +85,8 @@ def judge(cases: Split, guided: GuidedRanker, challenger: Model, champion: Model
     )
 
 
-def _groups(cases: Split, champion: Model | None) -> dict[str, list[Case]]:
+def _groups(cases: Split, champion: Model | None, columns: Columns) -> dict[str, list[Case]]:
     """Repeats are judged apart, so that one template can neither hide a loss nor be spoilt unseen."""
-    judged_before = set(champion.judged_on if champion else ())
     authority: defaultdict[int, tuple[float, tuple[str, ...]]] = defaultdict(lambda: (0.0, ()))
     for case in cases.training:
         authority[case.family] = max(authority[case.family], (case.weight, case.label))
@@ -95,11 +96,36 @@ def _groups(cases: Split, champion: Model | None) -> dict[str, list[Case]]:
         for case in cases.repeats
         if authority[case.family][0] <= case.weight or authority[case.family][1] == case.label
     ]
-    return {
-        age + kind: [case for case in group if (case.hash in judged_before) == (age == "earlier")]
-        for kind, group in (("", cases.held_out), ("_repeats", repeats))
-        for age in ("earlier", "recent")
-    }
+    groups = {}
+    for kind, group in (("", cases.held_out), ("_repeats", repeats)):
+        groups[f"earlier{kind}"], groups[f"recent{kind}"] = _by_age(group, champion, columns)
+    return groups
+
+
+def _by_age(cases: Sequence[Case], champion: Model | None, columns: Columns) -> tuple[list[Case], list[Case]]:
+    """The cases that judged the champion, and the rest.
+
+    Only a weightier decision changes the subject of the first kind, or a wrong import would be its own judge.
+    A case that got another subject from a lesser one counts in both, with the new subject and,
+    weighing nothing, with the old.
+    """
+    if champion is None:
+        return [], list(cases)
+    before: dict[int, dict[tuple[str, ...], float]] = {key: {} for key in champion.judged_on}
+    for key, (label, weight) in zip(champion.judged_on, champion.judged_as, strict=False):
+        if all(code in columns.of for code in label):
+            before[key][tuple(label)] = weight
+    earlier, recent = [], []
+    for case in cases:
+        had = before.get(case.hash)
+        if had is None:
+            recent.append(case)
+        elif had and case.label not in had and case.weight <= max(had.values()):
+            earlier.append(case._replace(label=max(had, key=had.__getitem__), weight=0))
+            recent.append(case)
+        else:
+            earlier.append(case)
+    return earlier, recent
 
 
 def _checks(name: str, duels: Sequence[_Duel]) -> Iterator[dict[str, Any]]:

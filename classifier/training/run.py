@@ -56,8 +56,12 @@ def train(
         return Outcome(Verdict.NO_DATA, card | {"verdict": Verdict.NO_DATA.value}, {})
 
     guided = GuidedRanker(columns, cached_index(columns, cache))
-    judged_on = [case.hash for case in cases.held_out + cases.repeats]
-    model = replace(Fitter(cases.training, guided).fit(), judged_on=judged_on)
+    kept_back = cases.held_out + cases.repeats
+    model = replace(
+        Fitter(cases.training, guided).fit(),
+        judged_on=[case.hash for case in kept_back],
+        judged_as=[(list(case.label), case.weight) for case in kept_back],
+    )
     verdict, scores, report = judge(cases, guided, model, reigning)
     card |= {"verdict": verdict.value, "scores": scores}
     model.save(into, card)

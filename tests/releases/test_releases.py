@@ -66,6 +66,8 @@ def test_a_released_backup_restores_whole(new, backup):
 
 def test_a_backup_at_the_first_releases_migrations_restores_whole_and_works_on(old, new, tmp_path):
     migrations = unpack(RELEASES[0], old).query("select count(*) from django_migrations")
+    card = next(old.home.glob("models/*/card.json"))
+    card.with_name("shared").hardlink_to(card)
     old.run("backup", file := tmp_path / "backup")
     assert (old.query("select count(*) from django_migrations"), file.stat().st_mode & 0o777) == (
         migrations,
@@ -78,6 +80,8 @@ def test_a_backup_at_the_first_releases_migrations_restores_whole_and_works_on(o
     assert list(new.home.glob("*/*")) == [stranger]
     stranger.unlink()
     new.run("restore", file)
+    assert (new.home / card.relative_to(old.home)).samefile(shared := next(new.home.glob("models/*/shared")))
+    shared.unlink()
     assert_holds(new, RELEASES[0])
     assert (new.home / "secret-key").read_text() == (old.home / "secret-key").read_text()
     assert "já tem dados" in new.run("restore", file, check=False).stderr
@@ -93,6 +97,8 @@ def test_a_backup_at_the_first_releases_migrations_restores_whole_and_works_on(o
     )
     # The last petition before the backup was deleted, and its number is not given out again.
     assert new.query(search) == new.query("select petition + 1 from audit_event where action = 'deleted'")
+    new.run("erase", new.query("select min(petition_id) from training_entry")[0][0])
+    assert new.query("select trigger from training_run where state = 'queued'") == [("erasure",)]
 
 
 def test_an_erased_petition_leaves_no_byte_of_its_text_name_or_number_in_the_data_folder(old, tmp_path):

@@ -44,6 +44,11 @@ def trained():
     return Model.objects.last()
 
 
+def after_a_pause():
+    Run.objects.update(not_before=timezone.now())
+    return runs.run_next()
+
+
 def frozen(model):
     return list(snapshots.examples(model.snapshot, snapshots.table_of(model.snapshot)))
 
@@ -86,7 +91,12 @@ def test_a_lost_case_leaves_every_snapshot_and_the_next_model(bring, admin, loss
         assert str(petition.pk) not in [example.id for example in frozen(model)]
     with pytest.raises(CommandError, match="apagados ou postos em segredo"):
         call_command("models", "reproduce", str(old.pk))
-    assert (Run.objects.first().trigger, runs.run_next(), runs.run_next()) == ("erasure", True, False)
+    assert (Run.objects.first().trigger, runs.run_next(), after_a_pause(), runs.run_next()) == (
+        "erasure",
+        False,
+        True,
+        False,
+    )
     assert (Model.objects.get(active=True).snapshot.cases, alerts.alerts()) == (14, [])
     runs.activate(model=used)
     assert "apagados" in admin.pages.get("/").text
@@ -96,7 +106,7 @@ def test_a_model_goes_out_of_use_when_all_that_it_learned_from_is_withdrawn(brin
     batch = bring(2)
     trained()
     call_command("batch", "withdraw", str(batch.pk))
-    assert runs.run_next()
+    assert after_a_pause()
     assert (Petition.objects.count(), Model.objects.filter(active=True).count()) == (0, 0)
 
 
@@ -133,11 +143,12 @@ def test_a_persons_decisions_are_left_out_and_nobody_elses(bring, admin, clerk, 
     assert sources == {f"batch:{Batch.objects.get().pk}", f"person:{admin.pk}"}
 
 
-def test_only_the_latest_decisions_are_learned_from(bring):
+def test_only_the_latest_decisions_are_learned_from_and_peoples_before_imported_ones(bring, clerk, ready):
+    calls.decide(clerk, ready(clerk, LUGGAGE.petition()), LUGGAGE.code)
     bring(2)
     latest = bring(2, start=2)
-    Policy.objects.update_or_create(pk=1, defaults={"most_cases": 10})
-    assert {example.source for example in frozen(trained())} == {f"batch:{latest.pk}"}
+    Policy.objects.update_or_create(pk=1, defaults={"most_cases": 11})
+    assert {example.source for example in frozen(trained())} == {f"batch:{latest.pk}", f"person:{clerk.pk}"}
 
 
 def test_old_automatic_models_give_up_their_files_and_stay_reproducible(bring, admin, monkeypatch):
@@ -197,6 +208,9 @@ def test_the_schedule_follows_the_courts_clock_and_the_installations_setting(set
 @pytest.mark.parametrize(
     "expression", ["nightly", "0 25 * * *", "0 2 31 2 *", "*/0 * * * *", "a b c d e", "1,,2 * * * *"]
 )
-def test_a_schedule_that_never_comes_is_refused(expression):
+def test_a_schedule_that_never_comes_is_refused(expression, settings):
+    settings.TRAINING_SCHEDULE = expression
+    with pytest.raises(CommandError, match="TRIAGEM_TRAINING_SCHEDULE"):
+        call_command("scheduler")
     with pytest.raises(Refused, match="cron"):
         schedule.save_policy(user=None, schedule=expression, threshold=1)

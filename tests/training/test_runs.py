@@ -77,13 +77,19 @@ def test_a_routine_run_keeps_the_encoder_or_with_a_gpu_trains_it_again_until_it_
     assert Model.objects.get(active=True).encoder == ""
 
 
-def test_an_encoder_is_reproduced_and_is_not_kept_once_it_knows_an_erased_case(train, admin, capsys):
+def test_an_encoder_is_reproduced_and_is_not_kept_once_it_knows_an_erased_case(
+    train, admin, capsys, tmp_path
+):
     call_command("models", "reproduce", str(train().pk))
     assert "encoder subjects: loss" in capsys.readouterr().out
     changes.delete(user=admin, petition=Petition.objects.first())
-    assert runs.run_next()
+    call_command("train")
     served = Model.objects.get(active=True)
     assert (served.lost_cases, "carried_over" in served.card["encoder"]) == (0, False)
+    Model.objects.update(recipe={"encoder": str(tmp_path)})
+    changes.delete(user=admin, petition=Petition.objects.first())
+    call_command("train")
+    assert (Model.objects.get(active=True).encoder, "sem ele" in admin.pages.get("/").text) == ("", True)
 
 
 def test_the_narrowest_model_that_covers_a_petition_serves_it(train):

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from datetime import date
 from typing import Any
 
-from django.db import DatabaseError, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -16,7 +16,7 @@ from webapp.accounts.models import Court, User
 from webapp.errors import Refused
 from webapp.evaluation.models import BROKEN, FAILURES, UNREADABLE, Evaluation, Method
 from webapp.jobs.leases import LEASE, MAX_ATTEMPTS, RELEASED, lease
-from webapp.jobs.outages import is_outage
+from webapp.jobs.outages import database_is_away
 from webapp.jobs.queues import Queue, wake
 from webapp.training import data
 from webapp.training.models import Model
@@ -139,7 +139,7 @@ def _measure(evaluation: Evaluation, held: QuerySet[Evaluation], watcher: Watche
     except _Cancelled:
         return {}
     except Exception as error:
-        if isinstance(error, DatabaseError) and is_outage(error):
+        if database_is_away(error):
             raise  # It is taken up again once the database is back.
         logger.exception("Evaluation %d failed", evaluation.pk)
         return {}

@@ -3,7 +3,7 @@
 import errno
 import sqlite3
 
-from django.db import InterfaceError, OperationalError
+from django.db import Error, InterfaceError, OperationalError
 
 _SYSTEM = {errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EIO, errno.ESTALE, errno.EMFILE, errno.ENFILE}
 _SQLITE = {
@@ -32,3 +32,8 @@ def is_outage(error: BaseException | None) -> bool:
     if isinstance(error, OperationalError) and not isinstance(error.__cause__, sqlite3.Error):
         return True  # PostgreSQL gave no code, so it was not reached.
     return is_outage(error.__cause__)
+
+
+def database_is_away(error: BaseException) -> bool:
+    """A long job is taken up again after this. One that meets a full disk fails, or it would fill it anew."""
+    return isinstance(error, Error) and is_outage(error)

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from webapp.accounts.models import Court
 from webapp.jobs.leases import MAX_ATTEMPTS, RELEASED, lease
-from webapp.jobs.outages import is_outage
+from webapp.jobs.outages import database_is_away
 from webapp.jobs.queues import Queue, wake
 from webapp.oversight.models import Search, Suspect
 from webapp.petitions.models import Petition
@@ -41,8 +41,8 @@ def run_next() -> bool:
             if held.filter(attempts__lte=MAX_ATTEMPTS).exists():
                 _search(held)
         except Exception as error:
-            if is_outage(error):
-                raise  # The search is taken up again once the outage is over.
+            if database_is_away(error):
+                raise  # The search is taken up again once the database is back.
             logger.exception("The search for wrong labels failed")
         _finish(held, Search.State.FAILED)
     return True

@@ -33,6 +33,8 @@ def alerts() -> list[Alert]:
     if len(streak := setbacks()) >= REPEATED:
         text = _("The last %d trainings were refused or failed, so the suggestions have stopped improving.")
         found.append(Alert(text % len(streak), reverse("training:run", args=[streak[0]])))
+    if Run.objects.filter(model__active=True, verdict=verdicts.ENCODER_DROPPED).exists():
+        found.append(Alert(verdicts.explain(verdicts.ENCODER_DROPPED), reverse("training:models")))
     if not Run.objects.exclude(state=Run.State.FINISHED).exists():
         text = _("Model #%d is in use, and learned from cases that have since been erased or sealed.")
         found += [

@@ -63,6 +63,8 @@ class Builder:
             verdict = verdicts.FEWER_CASES
         if verdict in verdicts.PASSING and model.card.get("counts", {}).get("subjects") == 1:
             verdict = verdicts.ONE_SUBJECT
+        if verdict in verdicts.PASSING and keeps_encoder and not model.encoder:
+            verdict = verdicts.ENCODER_DROPPED
         model.card |= {"verdict": verdict, "snapshot": self._snapshot.digest}
         (folder / CARD).write_text(json.dumps(model.card, indent=2), encoding="utf-8")
         return verdict, model

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from classifier.legal.masking import mask
 from classifier.ranking.results import Example
@@ -28,13 +28,22 @@ def decided() -> QuerySet[Petition]:
 
 
 def usable(court: Court) -> QuerySet[Petition]:
-    allowed, most = _allowed(court), Policy.current().most_cases
-    if Petition.objects.filter(pk__gt=most).exists():
-        for first_too_old in allowed.order_by("-decision_id").values_list("decision", flat=True)[
-            most : most + 1
-        ]:
-            return allowed.filter(decision__gt=first_too_old)
-    return allowed
+    """Past the policy's limit, the oldest imported decisions give way first, and then people's oldest."""
+    allowed, room = _allowed(court), Policy.current().most_cases
+    if not Petition.objects.filter(pk__gt=room).exists():
+        return allowed
+    imported = Q(decision__kind=Kind.IMPORTED)
+    if too_old := _first_past(allowed.exclude(imported), room):
+        return allowed.exclude(imported).filter(decision__gt=too_old)
+    too_old = _first_past(allowed.filter(imported), room - allowed.exclude(imported).count())
+    return allowed.filter(~imported | Q(decision__gt=too_old)) if too_old else allowed
+
+
+def _first_past(petitions: QuerySet[Petition], most: int) -> int | None:
+    """The decision that comes just before the latest `most`."""
+    return next(
+        iter(petitions.order_by("-decision_id").values_list("decision", flat=True)[most : most + 1]), None
+    )
 
 
 def _allowed(court: Court) -> QuerySet[Petition]:

@@ -30,6 +30,6 @@ def discard_surplus() -> None:
         run__trigger__in=[Run.Trigger.SCHEDULE, Run.Trigger.ERASURE], discarded=False
     )
     needed = {key for pair in in_use().values_list("pk", "champion") for key in pair}
-    for model in automatic.exclude(snapshot=None).order_by("-pk").only("folder")[KEPT:]:
+    for model in automatic.filter(snapshot__table__isnull=False).order_by("-pk").only("folder")[KEPT:]:
         if model.pk not in needed:
             discard(model=model)

@@ -61,7 +61,8 @@ class FrozenTable(models.Model):
 class Snapshot(models.Model):
     """The data of a run: the entries that were in force when it was taken."""
 
-    table = models.ForeignKey(FrozenTable, on_delete=models.PROTECT)
+    table = models.ForeignKey(FrozenTable, null=True, on_delete=models.PROTECT)
+    """None for the models of release 0.1.0, whose data is not known: this only notices their lost cases."""
     branch = models.CharField(max_length=10, blank=True)
     """The court's, for the cases that have none."""
     digest = models.CharField(max_length=64, blank=True)
@@ -79,6 +80,13 @@ class Entry(models.Model):
     masked = models.BooleanField()
     since = models.BigIntegerField()
     until = models.BigIntegerField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["petition"], condition=models.Q(until=None), name="one_entry_standing"
+            )
+        ]
 
 
 class Run(Leased, Scoped):
@@ -109,6 +117,8 @@ class Run(Leased, Scoped):
     snapshot = models.ForeignKey(Snapshot, null=True, on_delete=models.PROTECT)
     report = models.JSONField(default=dict)
     """What the gate compared."""
+    not_before = models.DateTimeField(null=True)
+    """While cases are still being erased, the run that is to forget them waits."""
     sealed_left_out = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)
     finished_at = models.DateTimeField(null=True)
@@ -147,7 +157,7 @@ class Model(Scoped):
     champion = models.ForeignKey("self", null=True, on_delete=models.PROTECT, related_name="+")
     """The model that it was judged against."""
     snapshot = models.ForeignKey(Snapshot, null=True, on_delete=models.PROTECT, related_name="+")
-    """None if it was trained elsewhere, or by release 0.1.0."""
+    """None if it was trained elsewhere."""
     encoder_snapshot = models.ForeignKey(Snapshot, null=True, on_delete=models.PROTECT, related_name="+")
     """An earlier one than `snapshot` if its encoder was kept from another model."""
     folder = models.CharField(max_length=64, unique=True)
@@ -209,8 +219,8 @@ class Model(Scoped):
             "branch": self.branch or None,
             "created_at": self.created_at.isoformat(),
             "discarded": self.discarded,
-            "snapshot": self.snapshot.digest if self.snapshot else None,
-            "reproducible": bool(self.snapshot) and not self.lost_cases,
+            "snapshot": (self.snapshot and self.snapshot.digest) or None,
+            "reproducible": bool(self.snapshot and self.snapshot.digest) and not self.lost_cases,
             "card": self.card,
         }
 

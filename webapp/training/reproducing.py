@@ -28,7 +28,7 @@ class Score(NamedTuple):
 def reproduce(model: Model) -> list[Score]:
     forgetting.forget_sealed()
     model.refresh_from_db()
-    if model.snapshot is None:
+    if not (model.snapshot and model.snapshot.digest):
         raise Refused(_("This model has no snapshot of its data here."))
     if model.lost_cases:
         raise Refused(_("Cases erased or sealed since this model was trained: %d.") % model.lost_cases)
@@ -38,7 +38,7 @@ def reproduce(model: Model) -> list[Score]:
         if model.court_wide:
             then |= _sparse_scores(model.card)
             now |= _sparse_again(_intact(model.snapshot), Path(folder))
-        if model.encoder_snapshot:
+        if model.encoder_snapshot and model.encoder_snapshot.digest:
             then |= _encoder_scores(model.card["encoder"])
             now |= _encoder_again(model, _intact(model.encoder_snapshot), Path(folder))
     return [Score(measure, then.get(measure), now.get(measure)) for measure in then | now]

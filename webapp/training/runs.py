@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
-from django.db import DatabaseError, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -18,8 +18,9 @@ from webapp.accounts.models import Court, User
 from webapp.audit.models import Action
 from webapp.audit.trail import record
 from webapp.jobs.leases import LEASE, MAX_ATTEMPTS, RELEASED, lease
-from webapp.jobs.outages import is_outage
+from webapp.jobs.outages import database_is_away
 from webapp.jobs.queues import Queue, wake
+from webapp.oversight.searching import request_search
 from webapp.petitions.changes import rank_again
 from webapp.subjects.table import current_table
 from webapp.training import data, discarding, forgetting, snapshots, verdicts
@@ -46,6 +47,7 @@ def request_run(
     asked: dict[str, Any] = {"trigger": trigger, "requested_by": user, "root": root, "branch": branch}
     if recipe is None:
         run = Run.queue_routine(**asked)
+        Run.objects.filter(pk=run.pk).update(not_before=None)
     else:
         _check(recipe, root)
         same = [run for run in unfinished().filter(root=root, branch=branch) if run.recipe == recipe]
@@ -67,7 +69,9 @@ def cancel(run: Run) -> None:
 
 def run_next(watcher: Watcher = lambda _: None) -> bool:
     """Carries out the oldest unfinished run, unless it is under way elsewhere. Returns whether it did."""
-    oldest = list(unfinished().order_by("pk").values_list("pk", flat=True)[:1])
+    due = unfinished().exclude(state=Run.State.QUEUED, not_before__gt=timezone.now())
+    # "running" sorts after "queued", and comes first as a run that waited may be older than it.
+    oldest = list(due.order_by("-state", "pk").values_list("pk", flat=True)[:1])
     with lease(unfinished().filter(pk__in=oldest), term=4 * LEASE, state=Run.State.RUNNING) as held:
         if held is None:
             return False
@@ -83,7 +87,7 @@ def run_next(watcher: Watcher = lambda _: None) -> bool:
             _clear_workshops()
             raise
         except Exception as error:
-            if isinstance(error, DatabaseError) and is_outage(error):
+            if database_is_away(error):
                 raise  # The run is taken up again once the database is back.
             logger.exception("Training failed")
         _finish(held, verdicts.FAILED)
@@ -158,6 +162,8 @@ def _train(run: Run, held: QuerySet[Run], watcher: Watcher) -> None:
             elif verdict == verdicts.NO_DATA and forgetting.outdated().filter(active=True).exists():
                 activate(model=None)  # What it learned from is gone, and nothing can take its place.
     discarding.discard_surplus()
+    if model and run.court_wide and run.trigger in (Run.Trigger.SCHEDULE, Run.Trigger.BUTTON):
+        request_search()
 
 
 def _finish(runs: QuerySet[Run], verdict: str, detail: str = "") -> None:

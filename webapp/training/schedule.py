@@ -12,7 +12,6 @@ from webapp.audit.models import Action
 from webapp.audit.trail import record
 from webapp.errors import Refused
 from webapp.jobs.queues import celery_app
-from webapp.oversight.searching import request_search
 from webapp.subjects.table import current_table
 from webapp.training import runs, snapshots, verdicts
 from webapp.training.models import Policy, Run, Snapshot
@@ -38,10 +37,7 @@ def save_policy(*, user: User | None, schedule: str, threshold: int, most_cases:
     policy = Policy.current()
     policy.schedule, policy.threshold, policy.considered_at = schedule, threshold, timezone.now()
     policy.most_cases = most_cases or policy.most_cases
-    try:
-        next_time(policy)
-    except (ValueError, TypeError, RuntimeError) as error:
-        raise Refused(_("Give the schedule as a cron expression, such as 0 2 * * *.")) from error
+    require_valid(policy)
     policy.save()
     record(
         user,
@@ -49,6 +45,14 @@ def save_policy(*, user: User | None, schedule: str, threshold: int, most_cases:
         detail=f"schedule={expression(policy)}, threshold={threshold}, most_cases={policy.most_cases}",
     )
     return policy
+
+
+def require_valid(policy: Policy) -> None:
+    try:
+        next_time(policy)
+    except (ValueError, TypeError, RuntimeError) as error:
+        advice = _("Give the schedule as a cron expression, such as 0 2 * * *.")
+        raise Refused(advice if policy.schedule else f"TRIAGEM_TRAINING_SCHEDULE: {advice}") from error
 
 
 def train_if_due() -> None:
@@ -71,7 +75,6 @@ def train_if_changed() -> None:
     moved_on = last and last.cases and (last.table_id, last.branch) != (current_table().version, court.branch)
     if moved_on or snapshots.changes_since(last, court) >= Policy.current().threshold:
         runs.request_run(trigger=Run.Trigger.SCHEDULE)
-        request_search()
 
 
 def _following(expression: str, moment: datetime) -> datetime:

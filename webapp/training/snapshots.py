@@ -19,7 +19,7 @@ from webapp.training.models import Entry, FrozenTable, Snapshot
 
 
 def take(court: Court, table: Table) -> Snapshot:
-    """Written in short steps. Only the holder of the run under way calls it, so no two interleave."""
+    """Written in short steps, so that clerks do not wait for it."""
     forget_sealed()
     frozen, _ = FrozenTable.objects.get_or_create(
         pk=table.version, defaults={"contents": lambda: _frozen(table)}
@@ -55,7 +55,7 @@ def examples(snapshot: Snapshot, table: Table) -> Iterator[Example]:
 
 def digest(snapshot: Snapshot) -> str:
     """The SHA-256 of the table, and of each case's own SHA-256 and subjects."""
-    total = hashlib.sha256((snapshot.table.contents + snapshot.branch).encode())
+    total = hashlib.sha256((_contents(snapshot) + snapshot.branch).encode())
     rows = _entries(snapshot).values_list("petition", "petition__digest", "branch", "masked", *data.LABEL[:4])
     for page in data.pages(rows, "petition_id"):
         total.update("".join(json.dumps(row[1:]) for row in page).encode())
@@ -63,10 +63,15 @@ def digest(snapshot: Snapshot) -> str:
 
 
 def table_of(snapshot: Snapshot) -> Table:
-    stored = json.loads(snapshot.table.contents)
+    stored = json.loads(_contents(snapshot))
     subjects = (Subject(**fields) for fields in stored["subjects"])
     thawed = (replace(subject, not_in=frozenset(map(Branch, subject.not_in))) for subject in subjects)
-    return Table(snapshot.table_id, Taxonomy(thawed), stored["successors"])
+    return Table(snapshot.table_id or 0, Taxonomy(thawed), stored["successors"])
+
+
+def _contents(snapshot: Snapshot) -> str:
+    assert snapshot.table
+    return snapshot.table.contents
 
 
 def _frozen(table: Table) -> str:
@@ -91,7 +96,7 @@ def _new(entries: QuerySet[Entry], usable: QuerySet[Petition]) -> QuerySet[Petit
 def _enter(petitions: QuerySet[Petition], snapshot: Snapshot) -> None:
     """Looked up again under a lock, as one may have been erased since."""
     rows = petitions.select_for_update(of=["self"], no_key=True).order_by("pk")
-    Entry.objects.bulk_create(
+    entries = [
         Entry(
             petition_id=key,
             decision_id=decision,
@@ -100,4 +105,5 @@ def _enter(petitions: QuerySet[Petition], snapshot: Snapshot) -> None:
             since=snapshot.pk,
         )
         for key, decision, branch, sealed in rows.values_list("pk", "decision", "branch", "sealed")
-    )
+    ]
+    Entry.objects.bulk_create(entries, ignore_conflicts=True)  # A cancelled run may still be at it too.

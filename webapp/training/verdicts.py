@@ -8,8 +8,8 @@ from webapp.errors import Refused
 BETTER, NOT_WORSE, WORSE = "better", "not_worse", "worse"
 RANDOM_LABELS, NO_DATA = "random_labels", "no_data"
 FEWER_CASES, IMPORTED, FAILED = "fewer_cases", "imported", "failed"
-ONE_SUBJECT = "one_subject"
-PASSING = (BETTER, NOT_WORSE, ONE_SUBJECT)
+ONE_SUBJECT, ENCODER_DROPPED = "one_subject", "encoder_dropped"
+PASSING = (BETTER, NOT_WORSE, ONE_SUBJECT, ENCODER_DROPPED)
 REFUSALS = (WORSE, RANDOM_LABELS)
 FAILURES = (FAILED, *Reason)
 
@@ -19,6 +19,10 @@ WORDING = {
     ONE_SUBJECT: _(
         "Every decision has the same subject, so the new model changes only petitions much like those. "
         "It was put in use."
+    ),
+    ENCODER_DROPPED: _(
+        "The encoder knew an erased or sealed case and could not be trained again, so the new model was put "
+        "in use without it."
     ),
     WORSE: _("The new model is worse than the one in use, which stays."),
     RANDOM_LABELS: _("The new decisions' subjects seem unrelated to their texts, so the model in use stays."),

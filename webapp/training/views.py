@@ -41,6 +41,7 @@ def models(request: SignedIn) -> HttpResponse:
     active = Model.objects.filter(active=True).first()
     context = {
         "runs": recent,
+        "refusals": verdicts.REFUSALS,
         "busy": busy,
         "unattended": busy and not attended(Queue.TRAIN),
         "progress": progress,
@@ -53,7 +54,7 @@ def models(request: SignedIn) -> HttpResponse:
         "usable": data.usable(court).count(),
         "left_out": data.sealed_left_out(court),
     }
-    if "HX-Request" in request.headers:
+    if busy and "HX-Request" in request.headers:  # The last poll also takes the count of changes.
         return render(request, "training/runs.html", context)
     excluded = exclusions.excluded()
     others = [*Batch.objects.exclude(stage=Stage.WITHDRAWN)[:MOST_BATCHES], *User.objects.all()]
@@ -104,6 +105,7 @@ def model(request: SignedIn, key: int) -> HttpResponse:
     facts = found.card["encoder"] if found.encoder else {}
     context = {
         "model": found,
+        "refusals": verdicts.REFUSALS,
         "facts": facts,
         "summary": cards.encoder_summary(found) if facts else "",
         "scores": cards.score_rows(found),

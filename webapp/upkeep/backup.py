@@ -17,7 +17,7 @@ from webapp.training.models import folder_path
 from webapp.upkeep import archive, schema, tables
 
 HEAD, TAIL, SECRET_KEY = "head.json", "tail.json", "secret-key"
-FILES, TABLES = "files", "tables"
+FILES, LINKS, TABLES = "files", "links", "tables"
 
 
 @dataclass(frozen=True)
@@ -107,6 +107,7 @@ class _Files:
 
     def __init__(self, writer: archive.Writer) -> None:
         self._writer = writer
+        self._first_names: dict[tuple[int, ...], str] = {}
         self.copied: set[str] = set()
         self.begun: set[str] = set()
         """Those that vanished, perhaps with part of a folder copied."""
@@ -122,8 +123,19 @@ class _Files:
         path = settings.HOME / name
         try:
             if not path.is_dir():
-                self._writer.add_file(f"{FILES}/{name}", path)
+                self._add(name, path)
                 return True
             return all(self._copy(f"{name}/{part.name}") for part in sorted(path.iterdir()))
         except FileNotFoundError:
             return False
+
+    def _add(self, name: str, path: Path) -> None:
+        """Models that kept one encoder share its files through hard links."""
+        facts = path.stat()
+        identity = (facts.st_dev, facts.st_ino, facts.st_size, facts.st_mtime_ns)
+        if self._first_names.get(identity, name) != name:
+            self._writer.add(f"{LINKS}/{name}", self._first_names[identity].encode())
+            return
+        self._writer.add_file(f"{FILES}/{name}", path)
+        if facts.st_nlink > 1:
+            self._first_names[identity] = name

@@ -21,7 +21,7 @@ from webapp.jobs.queues import Queue
 from webapp.subjects.models import TableVersion
 from webapp.upgrade import bring_up_to_date, upgrade_turn
 from webapp.upkeep import archive, schema, tables
-from webapp.upkeep.backup import FILES, HEAD, SECRET_KEY, TABLES, TAIL, Contents
+from webapp.upkeep.backup import FILES, HEAD, LINKS, SECRET_KEY, TABLES, TAIL, Contents
 from webapp.upkeep.rebuilding import all_or_nothing, rebuilt
 
 FOLDERS = ("originals", "models")
@@ -80,6 +80,7 @@ def _unpack(members: Members, columns: dict[str, list[str]], state: Apps, stage:
     """Rows go to the database and files to `stage`. Returns the backup's tail."""
     known, loaded = tables.tables_of(state), Counter[str]()
     tail: dict[str, Any] = {}
+    staged = set()
     for name, content in members:
         kind, _slash, rest = name.partition("/")
         top = rest.partition("/")[0]
@@ -89,6 +90,11 @@ def _unpack(members: Members, columns: dict[str, list[str]], state: Apps, stage:
             (stage / rest).parent.mkdir(parents=True, exist_ok=True)
             with (stage / rest).open("wb") as file:
                 shutil.copyfileobj(content, file, archive.BLOCK)
+            staged.add(rest.encode())
+        elif kind == LINKS and top in FOLDERS and top != rest and (first := content.read(4096)) in staged:
+            (stage / rest).parent.mkdir(parents=True, exist_ok=True)
+            (stage / rest).unlink(missing_ok=True)
+            (stage / rest).hardlink_to(stage / first.decode())
         elif name == TAIL:
             tail = json.load(content)
         else:

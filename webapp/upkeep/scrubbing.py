@@ -16,7 +16,7 @@ from webapp.upkeep.traces import forget_rejections
 
 PAGES_AT_ONCE = 500
 QUICK_TO_COMPACT = 128 * 2**20
-"""Writers wait while SQLite compacts its file, so a larger one is left for the quiet hours."""
+"""Merging the index and compacting rewrite the whole file, so a larger one is left for the quiet hours."""
 QUIET_HOURS = range(3, 5)
 
 Kind = Chore.Kind
@@ -32,8 +32,8 @@ def scrub(*, compact_now: bool = False) -> bool:
     if connection.vendor != "sqlite":
         owed.filter(kind__in=[Kind.INDEX, Kind.COMPACT, Kind.CHECKPOINT]).delete()
         return True
-    _settle(Kind.INDEX, _merge_index, then=[Kind.COMPACT, Kind.CHECKPOINT])
     if compact_now or _size() <= QUICK_TO_COMPACT or timezone.localtime().hour in QUIET_HOURS:
+        _settle(Kind.INDEX, _merge_index, then=[Kind.COMPACT, Kind.CHECKPOINT])
         _settle(Kind.COMPACT, _compact, then=[Kind.CHECKPOINT])
     _settle(Kind.CHECKPOINT, _empty_log, then=[])
     return not owed.exists()

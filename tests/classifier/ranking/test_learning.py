@@ -172,7 +172,15 @@ def test_the_gate_refuses_scrambled_labels_with_or_without_a_champion(fit):
 
 def test_the_gate_refuses_a_history_whose_own_labels_were_scrambled(fit):
     good = summaries(70)
-    assert fit(scrambled(good), fit(good)).outcome.verdict is Verdict.RANDOM_LABELS
+    assert not fit(scrambled(good), fit(good)).outcome.passed
+
+
+@pytest.mark.parametrize("replacing", [True, False], ids=["in place of the old", "beside the old"])
+def test_the_gate_refuses_the_same_texts_imported_again_with_shifted_subjects(fit, replacing):
+    good, codes = summaries(40), [kind.code for kind in KINDS]
+    shifted = [replace(case, codes=(codes[codes.index(case.codes[0]) - 1],), source="again") for case in good]
+    outcome = fit(shifted if replacing else good + shifted, fit(good)).outcome
+    assert (outcome.passed, outcome.report["sources"][0]["source"]) == (False, "again")
 
 
 def test_the_gate_refuses_a_flood_under_one_wrong_label(fit):

@@ -29,7 +29,7 @@ def test_no_scored_case_has_a_near_duplicate_in_training_and_none_changes_to_the
     random.Random(0).shuffle(cases)
     early, late = (split(cases[:count], columns) for count in (120, None))
     for part in (early, late):
-        assert part.held_out and part.repeats
+        assert min(len(part.held_out), len(part.repeats)) > 0
         assert not {case.family for case in part.held_out} & {case.family for case in part.training}
     assert {case.id for case in late.training} & {case.id for case in early.cases} == {
         case.id for case in early.training

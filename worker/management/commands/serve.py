@@ -16,6 +16,8 @@ from webapp.errors import Refused
 from webapp.jobs.queues import Queue
 from webapp.operations.logs import logging_as
 from webapp.operations.redaction import Plain
+from webapp.training.models import Policy
+from webapp.training.schedule import require_valid
 from worker import processes
 from worker.supervisor import supervise
 
@@ -32,6 +34,7 @@ class Command(TriagemCommand):
         parser.add_argument("--no-workers", action="store_true", help="start only the web server")
 
     def handle(self, *, host: str, port: int, no_workers: bool, **options: Any) -> None:
+        require_valid(Policy.current())
         if options["processes"] < 1:
             raise Refused(_("At least one web process is needed."))
         try:
