@@ -2,8 +2,10 @@
 
 import argparse
 import os
+import signal
 import sqlite3
 import subprocess
+import sys
 import tempfile
 import zipfile
 from collections.abc import Iterable, Iterator
@@ -104,6 +106,7 @@ def court(setup: str, folder: Path | None = None, command: list[str] | None = No
     """With all its files under `folder`, PostgreSQL's too. Nothing of Triagem's is running yet."""
     for name in ("DATABASE_URL", "REDIS_URL"):
         os.environ.pop(name, None)  # Never someone's real ones.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # So that nothing is left running.
     with ExitStack() as stack:
         folder = folder or Path(stack.enter_context(tempfile.TemporaryDirectory()))
         servers = stack.enter_context(services(folder)) if setup == "services" else ()
