@@ -150,7 +150,7 @@ def _sources(duels: Sequence[_Duel]) -> list[dict[str, Any]]:
     by_source: defaultdict[str, list[_Duel]] = defaultdict(list)
     for duel in duels:
         by_source[duel.case.source].append(duel)
-    rows = [
+    rows: list[dict[str, Any]] = [
         {"source": source, "random": _is_chance(_answers(part, "challenger"))} | _means(part)
         for source, part in by_source.items()
     ]

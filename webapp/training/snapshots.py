@@ -21,10 +21,9 @@ from webapp.training.models import Entry, FrozenTable, Snapshot
 def take(court: Court, table: Table) -> Snapshot:
     """Written in short steps, so that clerks do not wait for it."""
     forget_sealed()
-    frozen, _ = FrozenTable.objects.get_or_create(
-        pk=table.version, defaults={"contents": lambda: _frozen(table)}
-    )
-    snapshot = Snapshot.objects.create(table=frozen, branch=court.branch)
+    if not FrozenTable.objects.filter(pk=table.version).exists():
+        FrozenTable.objects.get_or_create(pk=table.version, defaults={"contents": _frozen(table)})
+    snapshot = Snapshot.objects.create(table_id=table.version, branch=court.branch)
     usable, standing = data.usable(court), Entry.objects.filter(until=None)
     for page in data.pages(_outdated(standing, usable).values_list("pk"), "pk"):
         Entry.objects.filter(pk__in=[key for (key,) in page]).update(until=snapshot.pk)

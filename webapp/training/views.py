@@ -57,7 +57,10 @@ def models(request: SignedIn) -> HttpResponse:
     if busy and "HX-Request" in request.headers:  # The last poll also takes the count of changes.
         return render(request, "training/runs.html", context)
     excluded = exclusions.excluded()
-    others = [*Batch.objects.exclude(stage=Stage.WITHDRAWN)[:MOST_BATCHES], *User.objects.all()]
+    others: list[exclusions.Source] = [
+        *Batch.objects.exclude(stage=Stage.WITHDRAWN)[:MOST_BATCHES],
+        *User.objects.all(),
+    ]
     context |= {
         "policy": PolicyForm(),
         "next_time": schedule.next_time(Policy.current()),
