@@ -88,7 +88,7 @@ class Predictor:
 @torch.no_grad()
 def _rounded(network: Network, tokenizer: Tokenizer) -> Callable[[Sequence[Array]], Tensor]:
     whole = Options(strategy=Strategy.MEAN, window=min(network.options.window, _SAMPLE_WINDOW), overlap=0)
-    sample = list(*Cutter(tokenizer, whole).cut([SAMPLE]))
+    sample = list(Cutter(tokenizer, whole).cut([SAMPLE])[0])
     if not Lean.suits(network):
         round_layers(network.body, lambda: network.read(sample))
         return network.read
