@@ -3,11 +3,12 @@
 import { find, stage } from "./stage.js";
 
 const MARGIN = 24;
+const PARAGRAPH_GAP = 14; // Any more would show a sliver of the line above.
 const MOST_MATCHES = 1000;
 let matches = [];
 let current = -1;
 
-function scrollTo(target, margin = MARGIN) {
+function scrollTo(target, margin) {
   const text = find(".text");
   showOriginal(false);
   text.scrollTop += target.getBoundingClientRect().top - text.getBoundingClientRect().top - margin;
@@ -15,7 +16,7 @@ function scrollTo(target, margin = MARGIN) {
 
 export function jump(anchor) {
   const target = find(`[data-anchor="${anchor}"]`);
-  if (target) scrollTo(target);
+  if (target) scrollTo(target, PARAGRAPH_GAP);
 }
 
 /** Highlights the passages behind the suggestion in this place, or none. */
