@@ -15,9 +15,11 @@ from typing import Any
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.db import Error, connection
+from django.template.loader import get_template
 from django.urls import reverse
+from django.utils import translation
 
-from webapp.jobs.queues import Queue
+from webapp.jobs.queues import Queue, celery_app
 from webapp.operations.logs import logging_as
 
 
@@ -86,10 +88,14 @@ def _log_through_django(arbiter: object) -> None:
 
 
 def _warm_up() -> None:
-    """So that the first clerk does not wait for the views, the engine or the picker's index."""
+    """So that the first clerk does not wait for imports, templates, the engine or the picker's index."""
     from webapp.training.serving import current_engine
 
     reverse("health")  # Imports every view.
+    celery_app().amqp.producer_pool  # noqa: B018  (Imports what wakes the workers, and connects to nothing.)
+    translation.activate(settings.LANGUAGE_CODE)
+    for path in (folder := settings.ASSETS / "templates").rglob("*.html"):
+        get_template(str(path.relative_to(folder)))
     with suppress(Error):
         current_engine().table.search.find("")
     connection.close()

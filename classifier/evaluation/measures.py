@@ -38,7 +38,7 @@ class Bootstrap:
 
     def __init__(self, families: Sequence[int]) -> None:
         distinct, members = np.unique(families, return_inverse=True)
-        draw = np.random.default_rng(0)
+        self._members, draw = members, np.random.default_rng(0)
         self._weights = np.ones((ROUNDS + 1, len(families)), np.float32, order="F")
         for row in self._weights[1:]:
             row[:] = np.bincount(draw.integers(len(distinct), size=len(distinct)), None, len(distinct))[
@@ -46,9 +46,14 @@ class Bootstrap:
             ]
 
     def mean(self, values: Any, inside: Array | slice = slice(None)) -> Estimate:
-        weights = self._weights[:, inside]
+        weights, chosen = self._weights[:, inside], np.asarray(values)[inside]
         with np.errstate(invalid="ignore"):
-            return estimate(weights @ np.asarray(values, np.float32)[inside] / weights.sum(axis=1))
+            found = estimate(weights @ chosen.astype(np.float32) / weights.sum(axis=1))
+        if chosen.dtype == bool and found["value"] in (0, 1):
+            # Resamples of cases that are all right, or all wrong, agree. The exact binomial bound does not.
+            bound = round(_QUANTILES[0] ** (1 / len(np.unique(self._members[inside]))), 4)
+            found |= {"low": bound} if found["value"] else {"high": round(1 - bound, 4)}
+        return found
 
     def right_within(self, answers: Sequence[Answer], places: int) -> Estimate:
         return self.mean([answer.right_within(places) for answer in answers])

@@ -92,10 +92,16 @@ def _save_workbook(header: list[str], rows: Iterable[list[str]], file: IO[bytes]
 
     def append(texts: list[str]) -> None:
         sheet = workbook.worksheets[-1]
-        cells = [WriteOnlyCell(sheet, text) for text in texts]
-        for cell in cells:
+
+        def kept_as_text(text: str) -> object:
+            cell = WriteOnlyCell(sheet, text)
             cell.data_type, cell.number_format = "s", "@"
-        sheet.append([cell if cell.value else None for cell in cells])
+            return cell
+
+        # A formatted cell costs several plain ones, and what starts with a letter is no formula or number.
+        sheet.append(
+            [(text if text[0].isalpha() else kept_as_text(text)) if text else None for text in texts]
+        )
 
     def start_sheet() -> None:
         workbook.create_sheet(f"Dados {len(workbook.worksheets) + 1}").freeze_panes = "A2"

@@ -78,7 +78,7 @@ def findings(evaluation: Evaluation) -> list[str]:
     ]
     if evaluation.results["counts"]["trained"]:
         said.append(gettext("With no training, the guide alone gets %(top1)s and %(top3)s.") % _tops(guide))
-    if overall["coverage_at_90"] >= 0.01:
+    if 0.01 <= overall["coverage_at_90"] < 0.995:
         said.append(
             gettext("On the %s of the petitions that it is surest of, it is right nine times in ten or more.")
             % share(overall["coverage_at_90"])

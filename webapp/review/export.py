@@ -24,7 +24,15 @@ SUBJECT = ["subject_code", "subject_name", "subject_path", "namesakes", "complem
 CASE = ["id", "petition", "case_number", "unit", "sealed"]
 DECISION = ["decided_by", "decided_on", "kind", "suggested_code", "confidence", "model", "table_version"]
 DATAJUD = ["assunto", "nivelSigilo"]
-PAGE = 200
+PAGE = 500
+_NEEDED = [
+    *("name", "case_number", "sealed", "branch", "unit__name", "decision__user__username"),
+    *(
+        f"decision__{name}"
+        for name in ("main", "namesakes", "complements", "kind", "table", "decided_on", "created_at")
+    ),
+    *(f"decision__prediction__{name}" for name in ("code", "confidence", "model")),
+]
 
 
 class Contents(models.TextChoices):
@@ -50,11 +58,12 @@ def export(*, user: User | None, extension: str, contents: Contents) -> Iterator
         petitions = petitions.filter(sealed=False)
     if contents != Contents.DECISIONS:
         petitions = petitions.select_related("content")
+    petitions = petitions.only(*_NEEDED, *([] if contents == Contents.DECISIONS else ["content__text"]))
     record(user, Action.EXPORTED, detail=f"{contents} ({extension})")
 
     def rows() -> Iterator[list[object]]:
         last = 0
-        while page := list(petitions.defer("decision__prediction__ranking").filter(pk__gt=last)[:PAGE]):
+        while page := list(petitions.filter(pk__gt=last)[:PAGE]):
             table, last = current_table(), page[-1].pk
             for petition in page:
                 fields = _fields(petition, table, contents)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from math import sqrt
+from textwrap import shorten
 
 from django.db import transaction
 from django.db.models import Count, Q, QuerySet
@@ -70,8 +71,10 @@ def members(user: User, threshold: int, code: str) -> list[tuple[Petition, str, 
 def _excerpt(text: str) -> str:
     parts = structure(text)
     start = jumps(parts).get("facts", 0)
-    facts = " ".join(text[start : start + EXCERPT].split())
-    return f"{parts.title.text} — {facts}…" if parts.title else f"{facts}…"
+    start = next((heading.end for heading in parts.headings if heading.start == start), start)
+    end = next((heading.start for heading in parts.headings if heading.start >= start), len(text))
+    facts = shorten(text[start:end].strip() or text[start:], EXCERPT, placeholder=" …")
+    return f"{parts.title.text} — {facts}" if parts.title else facts
 
 
 def measured_precision(user: User, threshold: int, code: str = "") -> Precision:

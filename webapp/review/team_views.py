@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
 from webapp.accounts.access import SignedIn, admins_only, reviewers_only
-from webapp.accounts.models import Court
+from webapp.accounts.models import Court, User
 from webapp.audit.models import Action
 from webapp.audit.trail import record_each
 from webapp.downloads import table_download
@@ -69,11 +69,12 @@ def groups(request: SignedIn) -> HttpResponse:
 def second_reviews(request: SignedIn) -> HttpResponse:
     waiting = referred(request.user)
     everyone, by_person = agreement(request.user)
+    people = User.objects.in_bulk(by_person, field_name="username")
     context = {
         "waiting": [(kind.label, count) for kind, count in waiting.items()],
         "any_waiting": set(waiting.values()) != {"0"},
         "everyone": everyone,
-        "agreement": [(_("Everyone"), everyone), *by_person.items()],
+        "agreement": [(_("Everyone"), everyone), *((people[name], one) for name, one in by_person.items())],
         "share": Court.current().second_review_percent,
     }
     return render(request, "review/second.html", context)

@@ -120,3 +120,9 @@ def test_a_level_compares_ancestors_and_a_subject_above_it_stands_for_itself():
     found = [Answer(["1111"], [first], 1) for first in ("1111", "1112", "11", "12", "2")]
     rights = {level: [one.right_within(1) for one in at_level(found, level, table)] for level in Level}
     assert [sum(rights[level]) for level in Level] == [4, 3, 2, 1]
+
+
+def test_a_few_cases_that_are_all_right_or_all_wrong_prove_little():
+    bootstrap = Bootstrap(range(32))
+    assert bootstrap.mean([True] * 32) == {"value": 1, "low": 0.8911, "high": 1}
+    assert bootstrap.mean([False] * 32) == {"value": 0, "low": 0, "high": 0.1089}

@@ -30,7 +30,7 @@ def share(value: object) -> str:
 
 @register.filter
 def estimated(estimate: Mapping[str, float] | None) -> str:
-    """The value, over its interval. Cases that are all alike give the bootstrap no width, and so none."""
+    """The value, over its interval. An F1 over cases that are all right has no width, and shows none."""
     if not estimate:
         return "–"
     low, high = (round(100 * estimate[end]) for end in ("low", "high"))
