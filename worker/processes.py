@@ -19,7 +19,7 @@ from django.template.loader import get_template
 from django.urls import reverse
 from django.utils import translation
 
-from webapp.jobs.queues import Queue, celery_app
+from webapp.jobs.queues import Queue, wake
 from webapp.operations.logs import logging_as
 
 
@@ -92,10 +92,10 @@ def _warm_up() -> None:
     from webapp.training.serving import current_engine
 
     reverse("health")  # Imports every view.
-    celery_app().amqp.producer_pool  # noqa: B018  (Imports what wakes the workers, and connects to nothing.)
     translation.activate(settings.LANGUAGE_CODE)
     for path in (folder := settings.ASSETS / "templates").rglob("*.html"):
         get_template(str(path.relative_to(folder)))
     with suppress(Error):
         current_engine().table.search.find("")
+        wake(Queue.READ)  # A process's first message loads the broker's client.
     connection.close()

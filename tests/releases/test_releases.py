@@ -80,7 +80,8 @@ def test_a_backup_at_the_first_releases_migrations_restores_whole_and_works_on(o
     assert list(new.home.glob("*/*")) == [stranger]
     stranger.unlink()
     new.run("restore", file)
-    assert (new.home / card.relative_to(old.home)).samefile(shared := next(new.home.glob("models/*/shared")))
+    (shared,) = new.home.glob("models/*/shared")
+    assert shared.samefile(new.home / card.relative_to(old.home))
     shared.unlink()
     assert_holds(new, RELEASES[0])
     assert (new.home / "secret-key").read_text() == (old.home / "secret-key").read_text()
