@@ -11,7 +11,7 @@ run: install
 
 test: install
 	@scripts/install-browser
-	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 install: .venv/.installed
 	@scripts/install-ocr

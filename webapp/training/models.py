@@ -198,7 +198,8 @@ class Model(Scoped):
     @property
     def compared(self) -> list[dict[str, float]]:
         """Its scores and, if they were measured on the same cases, those of what it was to replace."""
-        if self.encoder:
+        # A kept encoder meets no rival, so the comparison is then of the two sparse models.
+        if self.encoder and not (self.court_wide and self.card["encoder"].get("carried_over")):
             return [self.card["encoder"]["scores"].get(name, {}) for name in ("combined", "previous")]
         return [self.card["scores"].get(name, {}) for name in ("challenger", "champion")]
 
