@@ -38,10 +38,10 @@ def chart(progress: Mapping[str, Any]) -> Curves | None:
 
 def score_rows(model: Model) -> list[tuple[str, Mapping[str, float]]]:
     """Rows of one table, all measured on the same cases."""
-    own, previous = model.compared
-    sparse = None
     if model.encoder:
         own, sparse, previous = map(model.card["encoder"]["scores"].get, ("combined", "sparse", "previous"))
+    else:
+        sparse, (own, previous) = None, model.compared
     rows = [(_("This model"), own), (_("The sparse engine alone"), sparse), (_("Previous model"), previous)]
     return [(str(name), scores) for name, scores in rows if scores]
 

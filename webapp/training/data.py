@@ -7,12 +7,12 @@ from django.db.models import Q, QuerySet
 
 from classifier.legal.masking import mask
 from classifier.ranking.results import Example
-from classifier.taxonomy.tree import Branch
 from webapp.accounts.models import Court
 from webapp.petitions.models import Petition, Referral, State
 from webapp.review.models import Kind
 from webapp.subjects.table import Table
 from webapp.training.models import Exclusion, Policy
+from webapp.training.serving import branch_or_courts
 
 WEIGHTS = {Kind.IMPORTED: 1.0, Kind.BULK: 1.5, Kind.REVIEWED: 2.0, Kind.SECOND: 3.0, Kind.ADJUDICATED: 3.0}
 LABEL = [f"decision__{name}" for name in ("kind", "main", "namesakes", "complements", "batch", "user")]
@@ -60,17 +60,17 @@ def sealed_left_out(court: Court) -> int:
 def examples(court: Court, table: Table) -> Iterator[Example]:
     """The cases as they stand now."""
     rows = usable(court).values_list("pk", "content__text", "branch", "sealed", *LABEL)
-    return (example(row, table, court.branch) for page in pages(rows, "pk") for row in page)
+    return (example(row, table, court) for page in pages(rows, "pk") for row in page)
 
 
-def example(row: Sequence[Any], table: Table, courts_branch: str) -> Example:
+def example(row: Sequence[Any], table: Table, court: Court) -> Example:
     """From a petition's id, text, branch and whether to mask it, and then the `LABEL` of its decision."""
     key, text, branch, masked, kind, main, namesakes, complements, batch, person = row
     return Example(
         id=str(key),
         text=mask(text) if masked else text,
         codes=tuple(dict.fromkeys(map(table.today, [main, *namesakes]))),
-        branch=Branch(name) if (name := branch or courts_branch) else None,
+        branch=branch_or_courts(branch, court),
         weight=WEIGHTS[kind],
         complements=tuple(map(table.today, complements)),
         source=f"batch:{batch}" if batch else f"person:{person}",

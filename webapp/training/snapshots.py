@@ -47,9 +47,8 @@ def examples(snapshot: Snapshot, table: Table) -> Iterator[Example]:
     rows = _entries(snapshot).values_list(
         "petition", "petition__content__text", "branch", "masked", *data.LABEL
     )
-    return (
-        data.example(row, table, snapshot.branch) for page in data.pages(rows, "petition_id") for row in page
-    )
+    as_it_was = Court(branch=snapshot.branch)
+    return (data.example(row, table, as_it_was) for page in data.pages(rows, "petition_id") for row in page)
 
 
 def digest(snapshot: Snapshot) -> str:
